@@ -1,0 +1,5 @@
+//! The `applications` group.
+
+use crate::table::Table;
+
+pub fn measure(_table: &mut Table) {}

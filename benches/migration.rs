@@ -1,0 +1,5 @@
+//! The `migration` group.
+
+use crate::table::Table;
+
+pub fn measure(_table: &mut Table) {}

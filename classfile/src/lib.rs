@@ -1,0 +1,1 @@
+//! What a Java class file says: members, references and module descriptors.

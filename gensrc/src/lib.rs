@@ -1,0 +1,1 @@
+//! Finds value-class markers in Java sources and rewrites them.

@@ -1,0 +1,1 @@
+//! Reads and writes jimage files, and packs preview overlays into images, jmods and JARs.

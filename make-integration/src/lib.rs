@@ -1,0 +1,1 @@
+//! Connects previewgen to Make and to OpenJDK's build.

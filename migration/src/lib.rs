@@ -1,0 +1,1 @@
+//! Finds what a value-class marker breaks, and which classes could take one.
