@@ -1,0 +1,3 @@
+module geo {
+    exports com.ex;
+}
