@@ -1,0 +1,323 @@
+//! Looking up, listing and reading an image's files.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+use std::path::Path;
+
+use cesu8::{from_java_cesu8, to_java_cesu8};
+
+use super::format::{ByteOrder, HASH_PRIME, Header, Location, Name, hash};
+use crate::input::Input;
+use crate::{Error, Overlay, PREVIEW_PREFIX, Result, limits};
+
+/// Whether the JVM runs with `--enable-preview`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mode {
+    /// Overlays are hidden.
+    Regular,
+    /// A file of the overlay stands in for the regular one.
+    Preview,
+}
+
+/// A file in an image.
+#[derive(Clone, Debug)]
+pub struct Entry<'a> {
+    /// The module that holds it.
+    pub module: Cow<'a, str>,
+    /// Its path in the module, such as `java/lang/Object.class`.
+    pub name: String,
+    pub(super) location: Location,
+}
+
+impl Entry<'_> {
+    /// The size of its content.
+    pub fn size(&self) -> u64 {
+        self.location.size
+    }
+
+    /// The bytes that it takes in the image.
+    pub fn stored_size(&self) -> u64 {
+        self.location.stored_size()
+    }
+
+    /// Whether it is stored compressed.
+    pub fn is_compressed(&self) -> bool {
+        self.location.compressed_size != 0
+    }
+
+    /// Whether it belongs to its module's overlay.
+    pub fn is_preview(&self) -> bool {
+        self.location.flags & Location::IS_PREVIEW_VERSION != 0
+    }
+}
+
+/// A jimage file, such as a JDK's `lib/modules`, in format 1.0 or 1.1. Many threads can read
+/// from it at once.
+pub struct Image {
+    pub(super) input: Input,
+    pub(super) header: Header,
+}
+
+impl Image {
+    /// Maps the file and reads its header, and nothing more.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self> {
+        let expected = "a jimage";
+        let input = Input::open(path.as_ref(), expected)?;
+        let Some(order) = ByteOrder::of_image(&input.bytes) else {
+            return Err(Error::WrongKind { path: input.path, expected });
+        };
+        let cut_short = |input: &Input| input.damaged("it is cut short, within its index");
+        let header = Header::parse(order, &input.bytes).ok_or_else(|| cut_short(&input))?;
+        let image = Self { input, header };
+        let (major, minor) = image.version();
+        if major != 1 || minor > 1 {
+            return Err(image.input.unsupported(format!("jimage format {major}.{minor}")));
+        }
+        image.input.within("the number of entries", header.slots.into(), limits::ENTRIES)?;
+        if header.index_length() > image.size() {
+            return Err(cut_short(&image.input));
+        }
+        Ok(image)
+    }
+
+    /// The file that is read.
+    pub fn path(&self) -> &Path {
+        &self.input.path
+    }
+
+    /// The file's size.
+    pub fn size(&self) -> u64 {
+        self.input.bytes.len() as u64
+    }
+
+    /// The size of everything before the content.
+    pub fn index_size(&self) -> u64 {
+        self.header.index_length()
+    }
+
+    /// The format's major and minor version.
+    pub fn version(&self) -> (u32, u32) {
+        (self.header.version >> 16, self.header.version & 0xFFFF)
+    }
+
+    /// Whether the format has overlays, as 1.1 does.
+    pub fn has_preview_mode(&self) -> bool {
+        self.version() >= (1, 1)
+    }
+
+    /// The order of the bytes in its integers.
+    pub fn byte_order(&self) -> ByteOrder {
+        self.header.order
+    }
+
+    /// The content that a JVM in this mode gets for a module's file.
+    pub fn read(&self, module: &str, name: &str, mode: Mode) -> Result<Option<Cow<'_, [u8]>>> {
+        if self.has_preview_mode() {
+            if name.starts_with(PREVIEW_PREFIX) {
+                return Ok(None);
+            }
+            if mode == Mode::Preview
+                && let Some(bytes) = self.read_stored(module, &format!("{PREVIEW_PREFIX}{name}"))?
+            {
+                return Ok(Some(bytes));
+            }
+        }
+        self.read_stored(module, name)
+    }
+
+    /// The content that is stored under a name, which may start with [`PREVIEW_PREFIX`].
+    pub fn read_stored(&self, module: &str, name: &str) -> Result<Option<Cow<'_, [u8]>>> {
+        self.find_file(module, name)?.map(|location| self.decompressed(&location)).transpose()
+    }
+
+    /// The content of one of this image's entries.
+    pub fn content(&self, entry: &Entry) -> Result<Cow<'_, [u8]>> {
+        self.decompressed(&entry.location)
+    }
+
+    /// The names of the modules, sorted.
+    pub fn modules(&self) -> Result<Vec<String>> {
+        let mut modules = BTreeSet::new();
+        self.for_each_location(|_, name, _| {
+            modules.extend(name.is_file().then_some(name.module));
+            Ok(())
+        })?;
+        modules.into_iter().map(|module| Ok(self.text(module)?.into_owned())).collect()
+    }
+
+    /// Refuses a module that the image lacks, with a suggestion.
+    pub fn require_module(&self, module: &str) -> Result<()> {
+        if self.find_file(module, "module-info.class")?.is_some() {
+            return Ok(());
+        }
+        Err(Error::unknown_module(self.path(), module, &self.modules()?))
+    }
+
+    /// Every file under its stored name, overlays included, sorted by module and name.
+    pub fn entries(&self) -> Result<Vec<Entry<'_>>> {
+        self.entries_where(|_| true)
+    }
+
+    /// The part of [`Self::entries`] that is in one module.
+    pub fn module_entries(&self, module: &str) -> Result<Vec<Entry<'_>>> {
+        let module = to_java_cesu8(module);
+        self.entries_where(|name| name.module == &*module)
+    }
+
+    /// Every file that a JVM in this mode sees, under the name it sees, sorted.
+    pub fn view(&self, mode: Mode) -> Result<Vec<Entry<'_>>> {
+        let mut entries = self.entries()?;
+        if !self.has_preview_mode() {
+            return Ok(entries);
+        }
+        let in_overlay = |entry: &mut Entry| entry.name.starts_with(PREVIEW_PREFIX);
+        let mut overlays: Vec<_> = entries.extract_if(.., in_overlay).collect();
+        if mode == Mode::Regular {
+            return Ok(entries);
+        }
+        for entry in &mut overlays {
+            entry.name.drain(..PREVIEW_PREFIX.len());
+        }
+        overlays.retain(|entry| !entry.name.starts_with(PREVIEW_PREFIX));
+        // The sort is stable, so of two with one name the overlay's comes first, and stays.
+        overlays.append(&mut entries);
+        overlays.sort_by(|a, b| (&a.module, &a.name).cmp(&(&b.module, &b.name)));
+        overlays.dedup_by(|a, b| a.name == b.name && a.module == b.module);
+        Ok(overlays)
+    }
+
+    /// A module's overlay.
+    pub fn overlay(&self, module: &str) -> Result<Overlay> {
+        self.require_module(module)?;
+        let mut overlay = Overlay::new();
+        for entry in self.module_entries(module)? {
+            if let Some(name) = entry.name.strip_prefix(PREVIEW_PREFIX) {
+                overlay.insert(name, self.content(&entry)?)?;
+            }
+        }
+        Ok(overlay)
+    }
+
+    fn entries_where(&self, wanted: impl Fn(&Name) -> bool) -> Result<Vec<Entry<'_>>> {
+        let mut by_module: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        self.for_each_location(|_, name, location| {
+            if name.is_file() && wanted(&name) {
+                let path = match String::from_utf8(name.parts()[3..].concat()) {
+                    Ok(path) => path,
+                    Err(error) => self.text(error.as_bytes())?.into_owned(),
+                };
+                let module = self.text(name.module)?;
+                let entries = by_module.entry(module.clone()).or_default();
+                entries.push(Entry { module, name: path, location });
+            }
+            Ok(())
+        })?;
+        for entries in by_module.values_mut() {
+            entries.sort_unstable_by(|a: &Entry, b| a.name.cmp(&b.name));
+        }
+        Ok(by_module.into_values().flatten().collect())
+    }
+}
+
+/// The index, below the level of files.
+impl Image {
+    /// Calls `visit` with the offset, name and attributes of each file and folder, once the
+    /// entry is known to lie within the file and the limits.
+    pub(super) fn for_each_location<'a>(
+        &'a self,
+        mut visit: impl FnMut(u32, Name<'a>, Location) -> Result<()>,
+    ) -> Result<()> {
+        let (mut names, mut content) = (0, 0);
+        for &offset in self.table(self.header.offsets()) {
+            let offset = self.header.order.decode(offset);
+            if offset == 0 {
+                continue;
+            }
+            let location = self.location(offset)?;
+            let name = self.name(&location)?;
+            names += name.length() as u64;
+            self.input.within("a name's length", name.length() as u64, limits::NAME_BYTES)?;
+            self.input.within("the length of all names", names, self.names_limit())?;
+            content += self.stored_range(&location)?.len() as u64;
+            if content > self.size() {
+                return Err(self.input.damaged("its entries overlap"));
+            }
+            visit(offset, name, location)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn names_limit(&self) -> u64 {
+        self.index_size() * limits::NAME_EXPANSION
+    }
+
+    pub(super) fn find_file(&self, module: &str, name: &str) -> Result<Option<Location>> {
+        let (module, name) = (to_java_cesu8(module), to_java_cesu8(name));
+        let full_name = [&b"/"[..], &module, b"/", &name].concat();
+        let Some(offset) = self.candidate(&[&full_name]) else { return Ok(None) };
+        let location = self.location(offset)?;
+        let found = self.name(&location)?;
+        let rest = found.parts().iter().try_fold(&full_name[..], |rest, p| rest.strip_prefix(*p));
+        let matches = rest.is_some_and(<[u8]>::is_empty) && found.module == &*module;
+        Ok((matches && found.is_file()).then_some(location))
+    }
+
+    /// The offset of the only location that can have this name.
+    pub(super) fn candidate(&self, name: &[&[u8]]) -> Option<u32> {
+        let Header { order, slots, .. } = self.header;
+        let bucket = hash(HASH_PRIME, name).checked_rem(slots)?;
+        let redirect = order.decode(self.table(self.header.redirects())[bucket as usize]);
+        let slot = match redirect.cast_signed() {
+            0 => return None,
+            ..0 => !redirect,
+            1.. => hash(redirect, name) % slots,
+        };
+        Some(order.decode(*self.table(self.header.offsets()).get(slot as usize)?))
+    }
+
+    fn table(&self, range: Range<usize>) -> &[[u8; 4]] {
+        self.input.bytes[range].as_chunks().0
+    }
+
+    pub(super) fn location(&self, offset: u32) -> Result<Location> {
+        let stream = self.input.bytes[self.header.locations()].get(offset as usize..);
+        let broken = || self.input.damaged(format!("the location at offset {offset} is broken"));
+        stream.and_then(Location::parse).ok_or_else(broken)
+    }
+
+    pub(super) fn name(&self, location: &Location) -> Result<Name<'_>> {
+        Ok(Name {
+            module: self.string(location.module)?,
+            parent: self.string(location.parent)?,
+            base: self.string(location.base)?,
+            extension: self.string(location.extension)?,
+        })
+    }
+
+    pub(super) fn strings(&self) -> &[u8] {
+        &self.input.bytes[self.header.strings()]
+    }
+
+    pub(super) fn string(&self, offset: u64) -> Result<&[u8]> {
+        let rest = usize::try_from(offset).ok().and_then(|start| self.strings().get(start..));
+        let string = rest.and_then(|rest| Some(&rest[..memchr::memchr(0, rest)?]));
+        string.ok_or_else(|| self.input.damaged(format!("it has no string at offset {offset}")))
+    }
+
+    pub(super) fn text<'a>(&self, string: &'a [u8]) -> Result<Cow<'a, str>> {
+        from_java_cesu8(string).map_err(|_| self.input.damaged("a name is not Unicode"))
+    }
+
+    /// Where an entry lies in the file.
+    pub(super) fn stored_range(&self, location: &Location) -> Result<Range<usize>> {
+        let start = self.index_size().saturating_add(location.offset);
+        let end = start.saturating_add(location.stored_size());
+        if end > self.size() {
+            let size = self.size();
+            let reason = format!("it is cut short: an entry ends at byte {end}, of {size}");
+            return Err(self.input.damaged(reason));
+        }
+        Ok(start as usize..end as usize)
+    }
+}
