@@ -1,19 +1,29 @@
 //! Where and how commands print.
 
-use std::io::Write;
+use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::process::ExitCode;
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use previewgen_gensrc::NearMisses;
+
+const ERROR: Style = AnsiColor::Red.on_default().bold();
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Format {
+    /// For people
     Text,
+    /// For programs
     Json,
-    /// For `check` only
+    /// For code scanning; `check` only
     Sarif,
 }
 
 #[derive(clap::Args)]
+#[command(next_help_heading = "Output options")]
 pub struct Console {
-    /// How results are printed
+    /// How results are printed [default: text]
     #[arg(long, global = true, value_enum)]
     format: Option<Format>,
     /// Print only results and errors
@@ -22,17 +32,44 @@ pub struct Console {
 }
 
 impl Console {
+    /// Settles the format, given the one in `previewgen.toml`, which serves every command.
+    pub fn choose_format(
+        &mut self,
+        configured: Option<Format>,
+        has_sarif: bool,
+    ) -> anyhow::Result<()> {
+        let is_usable = |format: &Format| has_sarif || *format != Format::Sarif;
+        anyhow::ensure!(self.format.iter().all(is_usable), "only `check` has --format sarif");
+        self.format = self.format.or(configured.filter(is_usable));
+        Ok(())
+    }
+
     pub fn format(&self) -> Format {
         self.format.unwrap_or(Format::Text)
     }
 
-    /// Standard output, which drops colour where it is not wanted.
+    /// Whether progress can be drawn on standard error.
+    pub fn shows_progress(&self) -> bool {
+        !self.quiet && io::stderr().is_terminal()
+    }
+
+    /// Standard output for text, which drops colour where it is not wanted.
     pub fn out(&self) -> impl Write + use<> {
-        std::io::BufWriter::new(anstream::stdout().lock())
+        BufWriter::new(UntilClosed(anstream::stdout().lock()))
+    }
+
+    /// Standard output for bytes that must arrive as they are.
+    pub fn raw_out(&self) -> impl Write + use<> {
+        BufWriter::with_capacity(64 << 10, UntilClosed(io::stdout().lock()))
+    }
+
+    /// Whether standard output takes colour.
+    pub fn has_colour(&self) -> bool {
+        AutoStream::choice(&io::stdout()) != ColorChoice::Never
     }
 
     pub fn json(&self, value: &impl serde::Serialize) -> anyhow::Result<()> {
-        let mut out = self.out();
+        let mut out = self.raw_out();
         writeln!(out, "{}", serde_json::to_string_pretty(value)?)?;
         Ok(out.flush()?)
     }
@@ -46,7 +83,29 @@ impl Console {
 
     /// Prints the error that ended a command, and picks the exit status.
     pub fn fail(&self, error: &anyhow::Error) -> ExitCode {
-        let _ = writeln!(anstream::stderr(), "error: {error:#}");
-        ExitCode::from(2)
+        let _ = writeln!(anstream::stderr(), "{ERROR}error:{ERROR:#} {error:#}");
+        let blames_code = error.chain().any(|cause| {
+            cause.is::<NearMisses>()
+                || cause.downcast_ref().is_some_and(previewgen_pipeline::Error::blames_code)
+        });
+        ExitCode::from(if blames_code { 1 } else { 2 })
     }
+}
+
+/// Discards what is written once the reader has gone. So `check | head` ends without a message,
+/// and still with the check's own exit status.
+struct UntilClosed<W>(W);
+
+impl<W: Write> Write for UntilClosed<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_closed(self.0.write_all(bytes)).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        unless_closed(self.0.flush())
+    }
+}
+
+fn unless_closed(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }

@@ -21,11 +21,6 @@ const PLATFORMS: &[&str] = if cfg!(windows) {
     &[std::env::consts::OS, "unix", "share"]
 };
 
-/// Whether `folder` is the top of an OpenJDK source tree.
-pub fn is_openjdk_checkout(folder: &Path) -> bool {
-    folder.join("src/java.base/share/classes").is_dir()
-}
-
 /// One package tree of one module.
 pub struct Layer {
     pub module: String,

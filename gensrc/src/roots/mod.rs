@@ -14,9 +14,9 @@ use std::sync::{Arc, OnceLock};
 use rayon::prelude::*;
 
 pub use self::file::{MAX_SOURCE_SIZE, Place, SourceFile};
-pub use self::layout::is_openjdk_checkout;
 use self::layout::{Layer, OpenRoot};
 use self::names::Globs;
+pub use self::names::is_input;
 use crate::Error;
 
 /// A folder or zip file that holds sources.
@@ -131,7 +131,7 @@ impl Sources {
 
     /// The file that [`list`](Self::list) would give for a name such as `java/util/UUID.java`.
     pub fn find(&self, module: &str, name: &str) -> Result<Option<SourceFile>, Error> {
-        if !names::is_input(name) || !self.globs.admit(module, name) {
+        if !is_input(name) || !self.globs.admit(module, name) {
             return Ok(None);
         }
         Ok(self.layers_of(module)?.into_iter().find_map(|layer| layer.find(name)))

@@ -25,7 +25,8 @@ pub fn is_ignored_file(name: &str) -> bool {
                 || matches!(name, "Thumbs.db" | "desktop.ini"))
 }
 
-/// Whether a file counts, given its path within a module.
+/// Whether a file counts, given its path within a module. Editors' leftovers, hidden files,
+/// Javadoc's examples and an earlier build's `META-INF/preview` do not.
 pub fn is_input(path: &str) -> bool {
     let mut parts = path.rsplit('/');
     parts.next().is_some_and(|file| !is_ignored_file(file))
