@@ -5,11 +5,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use previewgen_classfile::ModuleDescriptor;
+
 use crate::manifest::{self, MANIFEST};
 use crate::overlay::check_name;
-use crate::{Archive, Image, Overlay, PREVIEW_PREFIX, Result, folder};
+use crate::{Archive, Error, Image, Overlay, PREVIEW_PREFIX, Result, folder};
 
 pub(crate) const JMOD_CLASSES: &str = "classes/";
+pub(crate) const MODULE_INFO: &str = "module-info.class";
 const VERSIONS: &str = "META-INF/versions/";
 
 /// The classes and resources of a folder, a JAR, a jmod or one module of an image. It only
@@ -134,6 +137,11 @@ impl Container {
         Ok(overlay)
     }
 
+    /// What `module-info.class` declares, if there is one.
+    pub(crate) fn descriptor(&self) -> Result<Option<ModuleDescriptor>> {
+        self.read(MODULE_INFO)?.map(|bytes| parse_descriptor(self.path(), &bytes)).transpose()
+    }
+
     /// The text of `META-INF/MANIFEST.MF`.
     pub fn manifest(&self) -> Result<Option<String>> {
         Ok(self.read(MANIFEST)?.map(|bytes| manifest::text(&bytes)))
@@ -149,4 +157,11 @@ impl Container {
         let value = self.manifest_attribute("Multi-Release")?;
         Ok(value.is_some_and(|value| value.eq_ignore_ascii_case("true")))
     }
+}
+
+pub(crate) fn parse_descriptor(container: &Path, bytes: &[u8]) -> Result<ModuleDescriptor> {
+    ModuleDescriptor::parse(bytes).map_err(|error| Error::Damaged {
+        path: container.into(),
+        reason: format!("{MODULE_INFO}: {error}"),
+    })
 }

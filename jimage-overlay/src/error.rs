@@ -40,6 +40,10 @@ pub enum Error {
          in preview, so give it a regular class or move the file"
     )]
     PreviewOnlyPackage { module: String, package: String, file: String },
+    #[error("{file} would add a package to module {module}, which only jlink can do")]
+    NewPackage { module: String, file: String },
+    #[error("the JAR cannot be written: {0}")]
+    Jar(io::Error),
 }
 
 impl Error {

@@ -37,10 +37,11 @@ impl Input {
     }
 
     pub fn within(&self, what: &'static str, value: u64, limit: u64) -> Result<()> {
-        if value > limit {
-            return Err(Error::OverLimit { path: self.path.clone(), what, limit });
-        }
-        Ok(())
+        if value > limit { Err(self.over_limit(what, limit)) } else { Ok(()) }
+    }
+
+    pub fn over_limit(&self, what: &'static str, limit: u64) -> Error {
+        Error::OverLimit { path: self.path.clone(), what, limit }
     }
 }
 

@@ -37,11 +37,7 @@ impl Overlay {
     pub fn insert(&mut self, name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Result<()> {
         let name = name.into();
         check_name(&name)?;
-        let as_folder = format!("{name}/");
-        let next = self.0.range(as_folder.clone()..).next();
-        if next.is_some_and(|(other, _)| other.starts_with(&as_folder))
-            || folders_above(&name).any(|folder| self.0.contains_key(folder))
-        {
+        if self.has_folder(&name) || folders_above(&name).any(|above| self.0.contains_key(above)) {
             return Err(Error::BadName { name, reason: "a file and a folder would share a name" });
         }
         self.0.insert(name, bytes.into());
@@ -56,6 +52,11 @@ impl Overlay {
     /// A file's content.
     pub fn get(&self, name: &str) -> Option<&[u8]> {
         self.0.get(name).map(Vec::as_slice)
+    }
+
+    pub(crate) fn has_folder(&self, name: &str) -> bool {
+        let prefix = format!("{name}/");
+        self.0.range(prefix.clone()..).next().is_some_and(|(next, _)| next.starts_with(&prefix))
     }
 
     /// Each file's name and content.

@@ -4,6 +4,7 @@
 //! entries between two changes as raw bytes, which the zip crate does not give out.
 
 mod directory;
+mod rewrite;
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -12,6 +13,7 @@ use std::sync::OnceLock;
 use crate::input::{Input, inflate};
 use crate::{Result, limits};
 use directory::{Directory, Record};
+pub use rewrite::Rewrite;
 
 const EXPECTED: &str = "a zip file, JAR or jmod";
 const STORED: u16 = 0;
@@ -20,7 +22,7 @@ const DEFLATED: u16 = 8;
 /// A zip file, which may have other bytes in front, as a jmod does. Many threads can read from
 /// it at once.
 pub struct Archive {
-    input: Input,
+    pub(crate) input: Input,
     directory: Directory,
     /// Indexes of the records, by name.
     sorted: OnceLock<Vec<usize>>,
@@ -61,6 +63,12 @@ impl Archive {
         let after = sorted.partition_point(|&index| self.name(&records[index]) <= name);
         let last = sorted[..after].last().map(|&index| &records[index]);
         let found = last.filter(|record| self.name(record) == name);
+        found.map(|record| self.content(record)).transpose()
+    }
+
+    /// [`Self::read`] for a single use, which is not worth sorting the names for.
+    pub(crate) fn read_once(&self, name: &str) -> Result<Option<Cow<'_, [u8]>>> {
+        let found = self.directory.records.iter().rfind(|record| self.name(record) == name);
         found.map(|record| self.content(record)).transpose()
     }
 

@@ -187,6 +187,13 @@ impl<'a> Name<'a> {
         Self { module, parent, base, extension }
     }
 
+    /// Splits the full name of a folder: `/modules`, `/packages`, or one below them.
+    pub fn of_folder(name: &'a [u8]) -> Self {
+        let (module, path) = split_module(name);
+        let (module, base) = if path.is_empty() { (path, name) } else { (module, path) };
+        Self { module, parent: b"", base, extension: b"" }
+    }
+
     /// The pieces of the full name, `/module/parent/base.extension`. The last five spell the
     /// path in the module.
     pub fn parts(&self) -> [&'a [u8]; 8] {
@@ -209,4 +216,10 @@ impl<'a> Name<'a> {
 /// The bytes before and after the last `separator`.
 pub fn split_last(bytes: &[u8], separator: u8) -> Option<(&[u8], &[u8])> {
     memchr::memrchr(separator, bytes).map(|at| (&bytes[..at], &bytes[at + 1..]))
+}
+
+/// The two halves of `/module/path`.
+pub fn split_module(name: &[u8]) -> (&[u8], &[u8]) {
+    let name = name.get(1..).unwrap_or_default();
+    memchr::memchr(b'/', name).map_or((name, b""), |end| (&name[..end], &name[end + 1..]))
 }

@@ -1,8 +1,18 @@
 //! The jimage format of `lib/modules`.
 
 mod compression;
+mod diff;
+mod extract;
 mod format;
+mod index;
+mod perfect_hash;
 mod reader;
+mod repack;
+mod tree;
+mod verify;
+mod writer;
 
+pub use diff::{Change, Difference};
 pub use format::ByteOrder;
 pub use reader::{Entry, Image, Mode};
+pub use repack::{Repack, pack_image};

@@ -1,0 +1,108 @@
+//! Reading an image's index, whose every offset is checked before use.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use cesu8::{from_java_cesu8, to_java_cesu8};
+
+use super::Image;
+use super::format::{HASH_PRIME, Header, Location, Name, hash};
+use crate::{Result, limits};
+
+impl Image {
+    /// Calls `visit` with the offset, name and attributes of each file and folder, once the
+    /// entry is known to lie within the file and the limits.
+    pub(super) fn for_each_location<'a>(
+        &'a self,
+        mut visit: impl FnMut(u32, Name<'a>, Location) -> Result<()>,
+    ) -> Result<()> {
+        let (mut names, mut content) = (0, 0);
+        let names_limit = self.index_size() * limits::NAME_EXPANSION;
+        for &offset in self.table(self.header.offsets()) {
+            let offset = self.header.order.decode(offset);
+            if offset == 0 {
+                continue;
+            }
+            let location = self.location(offset)?;
+            let name = self.name(&location)?;
+            names += name.length() as u64;
+            self.input.within("a name's length", name.length() as u64, limits::NAME_BYTES)?;
+            self.input.within("the length of all names", names, names_limit)?;
+            content += self.stored_range(&location)?.len() as u64;
+            if content > self.size() {
+                return Err(self.input.damaged("its entries overlap"));
+            }
+            visit(offset, name, location)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn find_file(&self, module: &str, name: &str) -> Result<Option<Location>> {
+        let (module, name) = (to_java_cesu8(module), to_java_cesu8(name));
+        let full_name = [&b"/"[..], &module, b"/", &name].concat();
+        let Some(offset) = self.candidate(&[&full_name]) else { return Ok(None) };
+        let location = self.location(offset)?;
+        let found = self.name(&location)?;
+        let rest = found.parts().iter().try_fold(&full_name[..], |rest, p| rest.strip_prefix(*p));
+        let matches = rest.is_some_and(<[u8]>::is_empty) && found.module == &*module;
+        Ok((matches && found.is_file()).then_some(location))
+    }
+
+    /// The offset of the only location that can have this name.
+    pub(super) fn candidate(&self, name: &[&[u8]]) -> Option<u32> {
+        let Header { order, slots, .. } = self.header;
+        let bucket = hash(HASH_PRIME, name).checked_rem(slots)?;
+        let redirect = order.decode(self.table(self.header.redirects())[bucket as usize]);
+        let slot = match redirect.cast_signed() {
+            0 => return None,
+            ..0 => !redirect,
+            1.. => hash(redirect, name) % slots,
+        };
+        Some(order.decode(*self.table(self.header.offsets()).get(slot as usize)?))
+    }
+
+    fn table(&self, range: Range<usize>) -> &[[u8; 4]] {
+        self.input.bytes[range].as_chunks().0
+    }
+
+    pub(super) fn location(&self, offset: u32) -> Result<Location> {
+        let stream = self.input.bytes[self.header.locations()].get(offset as usize..);
+        let broken = || self.input.damaged(format!("the location at offset {offset} is broken"));
+        stream.and_then(Location::parse).ok_or_else(broken)
+    }
+
+    pub(super) fn name(&self, location: &Location) -> Result<Name<'_>> {
+        Ok(Name {
+            module: self.string(location.module)?,
+            parent: self.string(location.parent)?,
+            base: self.string(location.base)?,
+            extension: self.string(location.extension)?,
+        })
+    }
+
+    pub(super) fn strings(&self) -> &[u8] {
+        &self.input.bytes[self.header.strings()]
+    }
+
+    pub(super) fn string(&self, offset: u64) -> Result<&[u8]> {
+        let rest = usize::try_from(offset).ok().and_then(|start| self.strings().get(start..));
+        let string = rest.and_then(|rest| Some(&rest[..memchr::memchr(0, rest)?]));
+        string.ok_or_else(|| self.input.damaged(format!("it has no string at offset {offset}")))
+    }
+
+    pub(super) fn text<'a>(&self, string: &'a [u8]) -> Result<Cow<'a, str>> {
+        from_java_cesu8(string).map_err(|_| self.input.damaged("a name is not Unicode"))
+    }
+
+    /// Where an entry lies in the file.
+    pub(super) fn stored_range(&self, location: &Location) -> Result<Range<usize>> {
+        let start = self.index_size().saturating_add(location.offset);
+        let end = start.saturating_add(location.stored_size());
+        if end > self.size() {
+            let size = self.size();
+            let reason = format!("it is cut short: an entry ends at byte {end}, of {size}");
+            return Err(self.input.damaged(reason));
+        }
+        Ok(start as usize..end as usize)
+    }
+}

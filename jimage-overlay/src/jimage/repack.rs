@@ -1,0 +1,124 @@
+//! Deciding which of an image's files change.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::{Image, writer};
+use crate::container::{MODULE_INFO, parse_descriptor};
+use crate::output::copy_unchanged;
+use crate::overlay::check_name;
+use crate::{Error, Overlay, Overlays, PREVIEW_PREFIX, Result, packages};
+
+/// Writes the image `input` to `output` with these modules' overlays replaced, and tells whether
+/// they differed. An empty overlay removes the module's; modules that are not named keep theirs.
+/// [`Repack::write`] describes the result.
+pub fn pack_image(
+    input: impl AsRef<Path>,
+    overlays: &Overlays,
+    output: impl AsRef<Path>,
+) -> Result<bool> {
+    let image = Image::open(input)?;
+    let mut repack = Repack::new(&image)?;
+    for (module, overlay) in overlays {
+        repack.set_overlay(module, overlay)?;
+    }
+    repack.write(output)
+}
+
+/// The new content of files, or `None` to remove one, by module and stored name.
+pub(super) type Changes<'a> = BTreeMap<(String, String), Option<&'a [u8]>>;
+
+/// Changes to the files of an image, which need no relinking.
+pub struct Repack<'a> {
+    image: &'a Image,
+    changes: Changes<'a>,
+}
+
+impl<'a> Repack<'a> {
+    /// Starts with no changes. Refuses an image in format 1.0.
+    pub fn new(image: &'a Image) -> Result<Self> {
+        if !image.has_preview_mode() {
+            return Err(Error::NoPreviewMode { path: image.path().into() });
+        }
+        Ok(Self { image, changes: Changes::new() })
+    }
+
+    /// Replaces a module's overlay, which must pass [`check_packages`](crate::check_packages).
+    pub fn set_overlay(&mut self, module: &str, overlay: &'a Overlay) -> Result<&mut Self> {
+        let declared = self.declared_packages(module)?;
+        packages::check_overlay(module, declared, || self.regular_names(module), overlay)?;
+        self.changes.retain(|(of, name), _| of != module || !name.starts_with(PREVIEW_PREFIX));
+        for entry in self.image.overlay_entries(module)? {
+            self.changes.insert((module.into(), entry.name), None);
+        }
+        for (name, bytes) in overlay.iter() {
+            self.change(module, format!("{PREVIEW_PREFIX}{name}"), Some(bytes))?;
+        }
+        Ok(self)
+    }
+
+    /// Adds or replaces a regular file, in a package that the module has. What jlink compiled
+    /// from the module's descriptor stays as it is.
+    pub fn put(&mut self, module: &str, name: &str, bytes: &'a [u8]) -> Result<&mut Self> {
+        check_name(name)?;
+        let adds_package = |packages| packages::first_outside(&packages, [name]).is_some();
+        if self.image.find_file(module, name)?.is_none()
+            && adds_package(self.declared_packages(module)?.into_iter().collect())
+            && adds_package(packages::packages_of(&self.regular_names(module)?))
+        {
+            return Err(Error::NewPackage { module: module.into(), file: name.into() });
+        }
+        self.change(module, name.into(), Some(bytes))
+    }
+
+    /// Removes a regular file, if it is there.
+    pub fn remove(&mut self, module: &str, name: &str) -> Result<&mut Self> {
+        self.image.require_module(module)?;
+        self.change(module, name.into(), None)
+    }
+
+    /// Whether the result would equal the image.
+    pub fn is_unchanged(&self) -> bool {
+        self.changes.is_empty()
+    }
+
+    /// Writes the result, and tells whether it differs from the image. If not, it is an exact
+    /// copy. New files are stored without compression.
+    ///
+    /// The JVM ties CDS archives and AOT caches to nothing but an image's size, so a changed
+    /// image is padded to a size that depends on all of its content, and is not the input's.
+    pub fn write(&self, output: impl AsRef<Path>) -> Result<bool> {
+        if self.is_unchanged() {
+            copy_unchanged(&self.image.input, output.as_ref())?;
+        } else {
+            self.write_padded(output)?;
+        }
+        Ok(!self.is_unchanged())
+    }
+
+    /// Like [`Self::write`], but pads an unchanged image too, such as one fresh from jlink.
+    pub fn write_padded(&self, output: impl AsRef<Path>) -> Result<()> {
+        writer::write(self.image, &self.changes, output.as_ref())
+    }
+
+    fn change(&mut self, module: &str, name: String, new: Option<&'a [u8]>) -> Result<&mut Self> {
+        let is_there = self.image.read_stored(module, &name)?.as_deref() == new;
+        let key = (module.to_owned(), name);
+        if is_there {
+            self.changes.remove(&key);
+        } else {
+            self.changes.insert(key, new);
+        }
+        Ok(self)
+    }
+
+    fn declared_packages(&self, module: &str) -> Result<Vec<String>> {
+        self.image.require_module(module)?;
+        let bytes = self.image.read_stored(module, MODULE_INFO)?.unwrap_or_default();
+        Ok(parse_descriptor(self.image.path(), &bytes)?.packages.unwrap_or_default())
+    }
+
+    fn regular_names(&self, module: &str) -> Result<Vec<String>> {
+        Ok(self.image.module_entries(module)?.into_iter().map(|entry| entry.name).collect())
+    }
+}

@@ -1,0 +1,158 @@
+//! Writing a file that is mostly a copy of another, and putting it in place atomically.
+
+use std::borrow::Cow;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::ops::Range;
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+use crate::Result;
+use crate::error::At;
+use crate::input::Input;
+
+/// File systems share data between files in units of this size.
+pub(crate) const BLOCK: usize = 4096;
+/// From this length on, a copy is worth system calls of its own.
+pub(crate) const LONG_RUN: usize = 256 * 1024;
+
+enum Piece<'a> {
+    Copied(Range<usize>),
+    New(Cow<'a, [u8]>),
+}
+
+/// The parts of a file, in order.
+pub(crate) struct Plan<'a> {
+    input: &'a Input,
+    pieces: Vec<Piece<'a>>,
+    length: usize,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(input: &'a Input) -> Self {
+        Self { input, pieces: Vec::new(), length: 0 }
+    }
+
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
+    /// Appends a range of the input.
+    pub fn copy(&mut self, range: Range<usize>) {
+        self.length += range.len();
+        match self.pieces.last_mut() {
+            Some(Piece::Copied(run)) if run.end == range.start => run.end = range.end,
+            _ => self.pieces.push(Piece::Copied(range)),
+        }
+    }
+
+    pub fn push(&mut self, bytes: impl Into<Cow<'a, [u8]>>) {
+        let bytes = bytes.into();
+        self.length += bytes.len();
+        self.pieces.push(Piece::New(bytes));
+    }
+
+    pub fn prepend(&mut self, bytes: Vec<u8>) {
+        self.length += bytes.len();
+        self.pieces.insert(0, Piece::New(bytes.into()));
+    }
+
+    pub fn checksum(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        self.pieces.iter().for_each(|piece| hasher.update(self.bytes(piece)));
+        hasher.finalize()
+    }
+
+    fn bytes<'s>(&'s self, piece: &'s Piece) -> &'s [u8] {
+        match piece {
+            Piece::Copied(range) => &self.input.bytes[range.clone()],
+            Piece::New(bytes) => bytes,
+        }
+    }
+
+    pub fn write(&self, output: &Path) -> Result<()> {
+        commit(self.stage(output)?, output)
+    }
+
+    /// Writes a temporary file beside `output`, with the input's permissions.
+    pub fn stage(&self, output: &Path) -> Result<NamedTempFile> {
+        let folder = output.parent().unwrap_or(output);
+        fs::create_dir_all(folder).at(folder)?;
+        let staged = tempfile::Builder::new().prefix("_the.").tempfile_in(folder).at(output)?;
+        self.fill(staged.as_file()).at(output)?;
+        Ok(staged)
+    }
+
+    fn fill(&self, file: &File) -> io::Result<()> {
+        file.set_permissions(self.input.file.metadata()?.permissions())?;
+        kernel::reserve(file, self.length);
+        let mut writer = BufWriter::with_capacity(LONG_RUN, file);
+        for piece in &self.pieces {
+            let mut bytes = self.bytes(piece);
+            if let Piece::Copied(run) = piece
+                && run.len() >= LONG_RUN
+            {
+                // Only whole blocks can be shared with the input.
+                let blocks = run.start.next_multiple_of(BLOCK)..run.end / BLOCK * BLOCK;
+                let head = blocks.start - run.start;
+                writer.write_all(&bytes[..head])?;
+                writer.flush()?;
+                bytes = &bytes[head + kernel::copy(&self.input.file, blocks, file)..];
+            }
+            writer.write_all(bytes)?;
+        }
+        writer.flush()
+    }
+}
+
+pub(crate) fn commit(staged: NamedTempFile, output: &Path) -> Result<()> {
+    staged.persist(output).map(drop).at(output)
+}
+
+/// Makes `output` equal the input, unless it is the input.
+pub(crate) fn copy_unchanged(input: &Input, output: &Path) -> Result<()> {
+    if output == input.path {
+        return Ok(());
+    }
+    let mut plan = Plan::new(input);
+    plan.copy(0..input.bytes.len());
+    plan.write(output)
+}
+
+/// Shortcuts. Where they fail, plain writes do the work, and report any real fault.
+#[cfg(target_os = "linux")]
+mod kernel {
+    use rustix::fs::{FallocateFlags, copy_file_range, fallocate};
+
+    use super::{File, Range};
+
+    /// Spares ext4 its accounting for each page, and a flush when the file replaces another.
+    pub fn reserve(file: &File, length: usize) {
+        let _ = fallocate(file, FallocateFlags::KEEP_SIZE, 0, length as u64);
+    }
+
+    /// Appends as much of the range as the kernel will, and returns how much that was.
+    pub fn copy(from: &File, range: Range<usize>, to: &File) -> usize {
+        let mut done = 0;
+        while done < range.len() {
+            let mut position = (range.start + done) as u64;
+            match copy_file_range(from, Some(&mut position), to, None, range.len() - done) {
+                Ok(copied @ 1..) => done += copied,
+                _ => break,
+            }
+        }
+        done
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod kernel {
+    use super::{File, Range};
+
+    pub fn reserve(_: &File, _: usize) {}
+
+    pub fn copy(_: &File, _: Range<usize>, _: &File) -> usize {
+        0
+    }
+}
