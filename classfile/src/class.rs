@@ -151,22 +151,9 @@ impl<'a> ClassFile<'a> {
         Ok(self.inner_classes()?.into_iter().find(|inner| inner.name == self.name()))
     }
 
-    /// Every field and method that the constant pool names.
+    /// Every field and method that the constant pool names, for code or for method handles.
     pub fn references(&self) -> impl Iterator<Item = Result<Reference<'_>>> {
         self.parsed.pool().iter().filter_map(|item| self.reference(item).transpose())
-    }
-
-    /// The methods and fields that an `invokedynamic` passes to its bootstrap method as handles,
-    /// for each bootstrap method in turn.
-    pub fn bootstrap_handles(&self) -> Result<Vec<Vec<Reference<'_>>>> {
-        items(self.attribute("BootstrapMethods")?, |entry| {
-            entry.number()?;
-            let handles = entry.list(|argument| match self.item(argument.number()?)? {
-                Item::MethodHandle(handle) => self.reference(self.item(handle.reference.as_u16())?),
-                _ => Ok(None),
-            })?;
-            Ok(handles.into_iter().flatten().collect())
-        })
     }
 
     pub(crate) fn attribute(&self, name: &str) -> Result<Option<Content<'_>>> {

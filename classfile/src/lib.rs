@@ -9,16 +9,19 @@ mod class;
 mod code;
 mod compiled;
 pub mod descriptor;
+mod gist;
 mod member;
 mod module;
+mod op;
 
 pub use api::api_bytes;
 pub use class::{ClassFile, InnerClass, Reference};
-pub use code::{Code, Handler, Invocation, Op};
+pub use code::{Code, Handler};
 pub use compiled::{CompiledWith, Concatenation};
 pub use member::Member;
 pub use module::{Export, ModuleDescriptor, ModuleHashes, Requirement};
 pub use noak::{AccessFlags as Flags, Version};
+pub use op::{Invocation, Op};
 
 /// Why bytes are not a class file. The caller knows the file's name.
 #[derive(Debug, thiserror::Error)]

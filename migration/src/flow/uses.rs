@@ -1,0 +1,299 @@
+//! Finds where code relies on the identity of tracked objects.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use previewgen_classfile::{ClassFile, Flags, Invocation, Member, Op, Reference};
+use rayon::prelude::*;
+
+use super::tracked::{Origin, Source};
+use super::{Graph, Trace, Tracked};
+use crate::Result;
+use crate::index::{ClassId, FieldId, Index};
+
+const WEAK_MAP: &str = "java/util/WeakHashMap";
+const IDENTITY_MAP: &str = "java/util/IdentityHashMap";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum UseKind {
+    Lock,
+    Wait,
+    Reference,
+    Cleaner,
+    RequireIdentity,
+    WeakKey,
+    Compare,
+    Hash,
+    IdentityKey,
+}
+
+/// A place that relies on the identity of an object of the class `subject`.
+pub(crate) struct Use {
+    pub kind: UseKind,
+    pub subject: ClassId,
+    pub class: ClassId,
+    pub method: String,
+    pub line: Option<u32>,
+}
+
+/// What a pass over the code of many classes finds.
+pub(crate) struct Scan {
+    pub uses: Vec<Use>,
+    /// A write to each instance field that is written outside its class's constructors.
+    pub writes: BTreeMap<FieldId, (ClassId, Option<u32>)>,
+}
+
+/// A possible use, which depends on what fields turn out to hold.
+struct Suspect {
+    /// Absent for a map's key, where it depends on the map.
+    kind: Option<UseKind>,
+    subject: Vec<Source>,
+    /// The map, or the other side of a comparison.
+    other: Vec<Source>,
+    class: ClassId,
+    method: (String, String),
+    line: Option<u32>,
+}
+
+#[derive(Default)]
+struct Facts {
+    suspects: Vec<Suspect>,
+    stores: Vec<(FieldId, ClassId, Source)>,
+    writes: Vec<(FieldId, (ClassId, Option<u32>))>,
+}
+
+impl Scan {
+    /// Looks in the `examined` classes for uses of the `subjects`, which have no subclasses.
+    pub fn new(index: &Index, examined: &[ClassId], subjects: &HashSet<ClassId>) -> Result<Self> {
+        let map_kind = |class| {
+            index.superclasses(class).find_map(|above| match index.name(above) {
+                WEAK_MAP => Some(UseKind::WeakKey),
+                IDENTITY_MAP => Some(UseKind::IdentityKey),
+                _ => None,
+            })
+        };
+        let maps: HashMap<_, _> = index.ids().filter_map(|id| Some((id, map_kind(id)?))).collect();
+        let tracked = Tracked::new(index, subjects.iter().chain(maps.keys()).copied().collect());
+        let facts =
+            examined.par_iter().map(|&id| index[id].loaded.inspect(|it| facts(&tracked, id, it)));
+        let facts = facts.collect::<Result<Vec<_>>>()?;
+
+        let fields = Fields::new(&tracked, facts.iter().flat_map(|it| &it.stores).collect());
+        let mut uses = Vec::new();
+        for suspect in facts.iter().flat_map(|it| &it.suspects) {
+            let others = fields.resolve(suspect.class, &suspect.other);
+            let Some(kind) =
+                suspect.kind.or_else(|| others.iter().find_map(|map| maps.get(map).copied()))
+            else {
+                continue;
+            };
+            let mut found = fields.resolve(suspect.class, &suspect.subject);
+            if kind == UseKind::Compare && !suspect.other.is_empty() {
+                found.retain(|class| others.contains(class));
+            } else if !matches!(kind, UseKind::Compare | UseKind::Hash) {
+                found.extend(heirs(&tracked, suspect)?);
+            }
+            let Suspect { class, line, ref method, .. } = *suspect;
+            let found = found.into_iter().filter(|subject| subjects.contains(subject));
+            uses.extend(found.map(|subject| Use {
+                kind,
+                subject,
+                class,
+                method: method.0.clone(),
+                line,
+            }));
+        }
+        Ok(Self { uses, writes: facts.into_iter().flat_map(|it| it.writes).collect() })
+    }
+}
+
+/// The tracked classes that can be `this` in a method that they inherit.
+fn heirs(tracked: &Tracked, suspect: &Suspect) -> Result<Vec<ClassId>> {
+    let index = tracked.index;
+    let uses_this = suspect.subject.iter().any(|source| source.origin == Origin::This);
+    if !uses_this || index[suspect.class].is_concrete() {
+        return Ok(Vec::new());
+    }
+    let (name, descriptor) = &suspect.method;
+    let mut heirs = Vec::new();
+    for heir in tracked.classes().filter(|&class| index.is_subtype(class, suspect.class)) {
+        let overrides = index[heir].loaded.inspect(|class| {
+            Ok(class.methods()?.iter().any(|it| it.name == name && it.descriptor == descriptor))
+        })?;
+        heirs.extend((!overrides || name == "<init>").then_some(heir));
+    }
+    Ok(heirs)
+}
+
+/// The tracked classes that each field may hold.
+struct Fields<'t> {
+    tracked: &'t Tracked<'t>,
+    contents: HashMap<FieldId, BTreeSet<ClassId>>,
+}
+
+impl<'t> Fields<'t> {
+    fn new(tracked: &'t Tracked<'t>, stores: Vec<&(FieldId, ClassId, Source)>) -> Self {
+        let mut fields = Self { tracked, contents: HashMap::new() };
+        let mut copies = HashMap::<FieldId, Vec<_>>::new();
+        for store in &stores {
+            if let Origin::Field(from) = store.2.origin {
+                copies.entry(from).or_default().push(*store);
+            }
+        }
+        let mut waiting = stores;
+        while let Some(&(field, class, source)) = waiting.pop() {
+            let stored = fields.resolve(class, &[source]);
+            let contents = fields.contents.entry(field).or_default();
+            if !stored.is_subset(contents) {
+                contents.extend(stored);
+                waiting.extend(copies.get(&field).into_iter().flatten());
+            }
+        }
+        fields
+    }
+
+    fn resolve(&self, this: ClassId, sources: &[Source]) -> BTreeSet<ClassId> {
+        let mut classes = BTreeSet::new();
+        for source in sources {
+            match source.origin {
+                Origin::This if self.tracked.contains(this) => classes.extend([this]),
+                Origin::Class(class, 0) => classes.extend([class]),
+                Origin::Field(field) => {
+                    let held = self.contents.get(&field).into_iter().flatten();
+                    classes.extend(held.filter(|&&class| self.tracked.passes(class, source)));
+                }
+                _ => {}
+            }
+        }
+        classes
+    }
+}
+
+/// What an instruction may do with an object's identity.
+enum Role {
+    /// To its first operand.
+    First(UseKind),
+    /// To its second operand.
+    Second(UseKind),
+    Compares,
+    PutsKey,
+    Stores(FieldId),
+}
+
+fn role(tracked: &Tracked, op: &Op) -> Option<Role> {
+    match op {
+        Op::Lock => Some(Role::First(UseKind::Lock)),
+        Op::CompareReferences(_) => Some(Role::Compares),
+        Op::PutField(field) | Op::PutStatic(field) => tracked.opaque_field(field).map(Role::Stores),
+        Op::Invoke(kind, method) => role_of_call(*kind, method),
+        _ => None,
+    }
+}
+
+fn role_of_call(kind: Invocation, method: &Reference) -> Option<Role> {
+    let takes_object = method.descriptor.starts_with("(Ljava/lang/Object;");
+    Some(match (method.class, method.name) {
+        (_, "wait" | "notify" | "notifyAll")
+            if kind != Invocation::Static
+                && ["()V", "(J)V", "(JI)V"].contains(&method.descriptor)
+                && (method.name == "wait" || method.descriptor == "()V") =>
+        {
+            Role::First(UseKind::Wait)
+        }
+        ("java/lang/System", "identityHashCode") => Role::First(UseKind::Hash),
+        ("java/util/Objects", "toIdentityString") => Role::First(UseKind::Hash),
+        ("java/util/Objects", "requireIdentity") => Role::First(UseKind::RequireIdentity),
+        ("java/lang/ref/Cleaner", "register") => Role::Second(UseKind::Cleaner),
+        (
+            "java/lang/ref/WeakReference"
+            | "java/lang/ref/SoftReference"
+            | "java/lang/ref/PhantomReference",
+            "<init>",
+        ) => Role::Second(UseKind::Reference),
+        (_, "put" | "putIfAbsent" | "compute" | "computeIfAbsent" | "merge" | "add")
+            if kind != Invocation::Static && takes_object =>
+        {
+            Role::PutsKey
+        }
+        _ => return None,
+    })
+}
+
+fn facts(tracked: &Tracked, id: ClassId, class: &ClassFile) -> Result<Facts> {
+    let mut facts = Facts::default();
+    for method in class.methods()? {
+        let Some(code) = method.code()? else { continue };
+        let graph = Graph::new(code)?;
+        let mut roles = Vec::new();
+        for (at, (_, op)) in graph.ops.iter().enumerate() {
+            roles.extend(role(tracked, op).map(|role| (at, role)));
+            if let Op::PutField(field) = op
+                && !(method.is_constructor() && field.class == class.name())
+            {
+                facts
+                    .writes
+                    .extend(tracked.index.field(field).map(|it| (it, (id, graph.line(at)))));
+            }
+        }
+        if !roles.is_empty() {
+            facts.add(id, &method, &graph, &Trace::new(&graph, &method, tracked)?, roles);
+        }
+    }
+    Ok(facts)
+}
+
+impl Facts {
+    fn add(
+        &mut self,
+        class: ClassId,
+        method: &Member,
+        graph: &Graph,
+        trace: &Trace,
+        roles: Vec<(usize, Role)>,
+    ) {
+        let calls = |at: usize, names: &[&str]| matches!(graph.op(at), Op::Invoke(_, called) if names.contains(&called.name));
+        let is_aware = (0..graph.ops.len()).any(|at| calls(at, &["hasIdentity", "isValue"]));
+        for (at, role) in roles {
+            let (first, second) = (trace.operands[at].first, trace.operands[at].second);
+            let mut suspect = |kind, subject, other| {
+                if subject != 0 && !is_aware {
+                    let (subject, other) = (trace.sources(subject), trace.sources(other));
+                    let method = (method.name.to_owned(), method.descriptor.to_owned());
+                    self.suspects.push(Suspect {
+                        kind,
+                        subject,
+                        other,
+                        class,
+                        method,
+                        line: graph.line(at),
+                    });
+                }
+            };
+            match role {
+                Role::First(kind) => suspect(Some(kind), first, 0),
+                Role::Second(kind) => suspect(Some(kind), second, 0),
+                Role::PutsKey if first != 0 => suspect(None, second, first),
+                Role::PutsKey => {}
+                Role::Compares => {
+                    // As a shortcut before comparing contents, `==` means the same in both modes.
+                    const BY_CONTENT: &[&str] = &["equals", "compareTo", "compare"];
+                    let compares_again = |later: usize| {
+                        let again = trace.operands[later];
+                        calls(later, BY_CONTENT) && again.first | again.second == first | second
+                    };
+                    let is_own = BY_CONTENT.contains(&method.name) && !method.is(Flags::STATIC);
+                    let is_shortcut = is_own && (first | second) & super::THIS != 0
+                        || (at..graph.ops.len()).take(64).any(compares_again);
+                    if !is_shortcut {
+                        suspect(Some(UseKind::Compare), first.max(second), first.min(second));
+                    }
+                }
+                Role::Stores(field) => {
+                    let stored =
+                        if matches!(graph.op(at), Op::PutStatic(_)) { first } else { second };
+                    self.stores
+                        .extend(trace.sources(stored).into_iter().map(|it| (field, class, it)));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Every class that the JVM would load in preview mode, with its place in the hierarchy.
+
+use std::collections::{HashMap, HashSet};
+
+use previewgen_classfile::{Flags, Reference};
+use rayon::prelude::*;
+
+use crate::Result;
+use crate::class_path::ClassPath;
+use crate::unit::Loaded;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct ClassId(u32);
+
+/// An instance field or a static field, by its class and its place there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FieldId {
+    pub class: ClassId,
+    position: u32,
+}
+
+pub(crate) struct Class<'p> {
+    pub loaded: Loaded<'p>,
+    pub flags: Flags,
+    pub is_value: bool,
+    pub superclass: Option<ClassId>,
+    /// Those of its interfaces that are on the path.
+    pub interfaces: Vec<ClassId>,
+    /// The instance fields.
+    pub fields: Vec<Field>,
+    static_fields: Vec<Field>,
+}
+
+pub(crate) struct Field {
+    pub name: Box<str>,
+    pub descriptor: Box<str>,
+}
+
+#[derive(Default)]
+pub(crate) struct Index<'p> {
+    classes: Vec<Class<'p>>,
+    ids: HashMap<String, ClassId>,
+}
+
+impl<'p> Index<'p> {
+    pub fn new(path: &'p ClassPath<'p>) -> Result<Self> {
+        let (mut ids, mut places) = (HashMap::new(), Vec::new());
+        for unit in &path.units {
+            for name in unit.class_names()? {
+                ids.entry(name).or_insert_with_key(|name| {
+                    places.push((unit, name.clone()));
+                    ClassId(places.len() as u32 - 1)
+                });
+            }
+        }
+        let classes =
+            places.into_par_iter().map(|(unit, name)| Class::read(unit.listed(&name)?, &ids));
+        Ok(Self { classes: classes.collect::<Result<_>>()?, ids })
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = ClassId> + use<> {
+        (0..self.classes.len() as u32).map(ClassId)
+    }
+
+    pub fn id(&self, name: &str) -> Option<ClassId> {
+        self.ids.get(name).copied()
+    }
+
+    pub fn name(&self, class: ClassId) -> &str {
+        &self[class].loaded.name
+    }
+
+    /// The class, then its superclasses. A damaged hierarchy may be a circle.
+    pub fn superclasses(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+        const DEEPEST: usize = 1000;
+        std::iter::successors(Some(class), |&below| self[below].superclass).take(DEEPEST)
+    }
+
+    /// The class, then everything that it extends or implements.
+    pub fn supertypes(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
+        let (mut waiting, mut seen) = (vec![class], HashSet::new());
+        std::iter::from_fn(move || {
+            let next = waiting.pop()?;
+            let above = self[next].superclass.iter().chain(&self[next].interfaces);
+            waiting.extend(above.filter(|&&it| seen.insert(it)));
+            Some(next)
+        })
+    }
+
+    pub fn is_subtype(&self, class: ClassId, of: ClassId) -> bool {
+        self.supertypes(class).any(|above| above == of)
+    }
+
+    pub fn field_name(&self, field: FieldId) -> &str {
+        let mut all = self[field.class].fields.iter().chain(&self[field.class].static_fields);
+        all.nth(field.position as usize).map_or("", |field| &field.name)
+    }
+
+    /// The field that a reference resolves to.
+    pub fn field(&self, reference: &Reference) -> Option<FieldId> {
+        self.supertypes(self.id(reference.class)?).find_map(|class| {
+            let mut all = self[class].fields.iter().chain(&self[class].static_fields);
+            let position = all.position(|it| {
+                *it.name == *reference.name && *it.descriptor == *reference.descriptor
+            })?;
+            Some(FieldId { class, position: position as u32 })
+        })
+    }
+}
+
+impl<'p> Class<'p> {
+    fn read(loaded: Loaded<'p>, ids: &HashMap<String, ClassId>) -> Result<Self> {
+        let id = |name: &str| ids.get(name).copied();
+        let (mut fields, mut static_fields) = (Vec::new(), Vec::new());
+        let (flags, is_value, superclass, interfaces) = loaded.inspect(|class| {
+            for field in class.fields()? {
+                let list = if field.is(Flags::STATIC) { &mut static_fields } else { &mut fields };
+                list.push(Field { name: field.name.into(), descriptor: field.descriptor.into() });
+            }
+            let interfaces = class.interfaces()?.into_iter().filter_map(id).collect();
+            Ok((class.flags(), class.is_value_class(), class.super_name().and_then(id), interfaces))
+        })?;
+        Ok(Self { loaded, flags, is_value, superclass, interfaces, fields, static_fields })
+    }
+
+    pub fn is_concrete(&self) -> bool {
+        !self.flags.intersects(Flags::ABSTRACT | Flags::INTERFACE)
+    }
+}
+
+impl<'p> std::ops::Index<ClassId> for Index<'p> {
+    type Output = Class<'p>;
+
+    fn index(&self, id: ClassId) -> &Class<'p> {
+        &self.classes[id.0 as usize]
+    }
+}
