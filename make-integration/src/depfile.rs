@@ -1,12 +1,13 @@
 //! Depfiles, which tell Make and Ninja when previewgen must run again.
 
 use std::collections::BTreeSet;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::Error;
 use crate::escape::{Position, word};
+use crate::files::{replace_file, unless_absent};
 
 /// Through this variable `previewgen.mk` hands over its settings, to get them back next time.
 const SETTINGS_VARIABLE: &str = "PREVIEWGEN_SETTINGS";
@@ -29,10 +30,8 @@ impl Depfile {
         for folder in [path, stamp].into_iter().filter_map(Path::parent) {
             fs_err::create_dir_all(folder)?;
         }
-        match fs_err::remove_file(stamp) {
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(error.into()),
-            _ => Ok(Self { path: path.into(), stamp: stamp.into(), started: SystemTime::now() }),
-        }
+        unless_absent(fs_err::remove_file(stamp))?;
+        Ok(Self { path: path.into(), stamp: stamp.into(), started: SystemTime::now() })
     }
 
     /// Lists `inputs`, which are files and folders, as prerequisites of the stamp, and makes it.
@@ -62,7 +61,7 @@ impl Depfile {
             let outputs = outputs.iter().map(|output| as_make_knows_it(output, &here));
             text.extend(record(settings.as_encoded_bytes(), outputs)?);
         }
-        crate::replace_file(&self.path, &text)?;
+        replace_file(&self.path, &text)?;
 
         let stamp = fs_err::File::create(&self.stamp)?;
         if has_later_edit {

@@ -11,4 +11,17 @@ pub enum Error {
     Inexpressible { path: PathBuf, character: char },
     #[error("the depfile and the stamp are both {}; name them differently", .0.display())]
     StampIsDepfile(PathBuf),
+    #[error("{} has no spec.gmk; name a configured OpenJDK build, such as build/linux-x86_64-server-release", .0.display())]
+    NotConfigured(PathBuf),
+    #[error("cannot start {program}, to read spec.gmk; MAKE can name GNU Make")]
+    NoMake { program: String, source: std::io::Error },
+    #[error("Make cannot read {}:\n{output}", spec.display())]
+    UnreadableSpec { spec: PathBuf, output: String },
+    #[error(
+        "this build's hooks differ from those that previewgen knows, so it was not attached: \
+         {} lacks `{missing}`", file.display()
+    )]
+    HooksDiffer { file: PathBuf, missing: &'static str },
+    #[error("previewgen's part of {} has lost its last line; delete that part", .0.display())]
+    DamagedHook(PathBuf),
 }

@@ -49,7 +49,7 @@ pub struct SourceOptions {
     pub plain_name: Option<String>,
     /// If there are any, only files that match one count. A glob is matched against a file's path
     /// within its module, with and without the module's name in front. It can also name a folder,
-    /// and without a `/` it matches at any depth.
+    /// and without a `/` it matches at any depth. An absolute one is matched against paths on disk.
     pub include: Vec<String>,
     /// Files that match one of these globs do not count.
     pub exclude: Vec<String>,
@@ -121,7 +121,7 @@ impl Sources {
             all.archives.extend(part.archives);
         }
         for files in [&mut all.files, &mut all.resources] {
-            files.retain(|file| self.globs.admit(module, file.name()));
+            files.retain(|file| self.globs.admit(file));
             // The sort is stable, so the first root's file is the one that stays.
             files.sort_by(|a, b| a.name().cmp(b.name()));
             files.dedup_by(|a, b| a.name() == b.name());
@@ -131,10 +131,11 @@ impl Sources {
 
     /// The file that [`list`](Self::list) would give for a name such as `java/util/UUID.java`.
     pub fn find(&self, module: &str, name: &str) -> Result<Option<SourceFile>, Error> {
-        if !is_input(name) || !self.globs.admit(module, name) {
+        if !is_input(name) {
             return Ok(None);
         }
-        Ok(self.layers_of(module)?.into_iter().find_map(|layer| layer.find(name)))
+        let mut files = self.layers_of(module)?.into_iter().filter_map(|layer| layer.find(name));
+        Ok(files.find(|file| self.globs.admit(file)))
     }
 
     /// The folder in which a new file of `module` would win over every other root's: its first

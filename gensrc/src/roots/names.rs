@@ -1,7 +1,10 @@
 //! Which files and folders are inputs, judged by their names.
 
+use std::path::Path;
+
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
+use super::SourceFile;
 use crate::Error;
 
 /// Where an earlier build keeps its preview files, within a module.
@@ -36,32 +39,51 @@ pub fn is_input(path: &str) -> bool {
 
 /// The user's choice of files.
 pub struct Globs {
-    include: GlobSet,
-    exclude: GlobSet,
+    include: Patterns,
+    exclude: Patterns,
 }
 
 impl Globs {
     pub fn new(include: &[String], exclude: &[String]) -> Result<Self, Error> {
-        Ok(Self { include: glob_set(include)?, exclude: glob_set(exclude)? })
+        Ok(Self { include: Patterns::new(include)?, exclude: Patterns::new(exclude)? })
     }
 
-    pub fn admit(&self, module: &str, name: &str) -> bool {
-        let matches =
-            |set: &GlobSet| set.is_match(name) || set.is_match(format!("{module}/{name}"));
-        (self.include.is_empty() || matches(&self.include))
-            && (self.exclude.is_empty() || !matches(&self.exclude))
+    pub fn admit(&self, file: &SourceFile) -> bool {
+        (self.include.names.is_empty() || self.include.matches(file))
+            && (self.exclude.names.is_empty() || !self.exclude.matches(file))
     }
 }
 
-fn glob_set(patterns: &[String]) -> Result<GlobSet, globset::Error> {
-    let mut set = GlobSetBuilder::new();
-    for pattern in patterns {
-        let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
-        let depth = if pattern.contains('/') { "" } else { "**/" };
-        let anchored = pattern.trim_start_matches('/');
-        for glob in [format!("{depth}{anchored}"), format!("{depth}{anchored}/**")] {
-            set.add(GlobBuilder::new(&glob).literal_separator(true).build()?);
+struct Patterns {
+    names: GlobSet,
+    /// Those that may also be absolute paths.
+    paths: GlobSet,
+}
+
+impl Patterns {
+    fn new(patterns: &[String]) -> Result<Self, globset::Error> {
+        let (mut names, mut paths) = (GlobSetBuilder::new(), GlobSetBuilder::new());
+        for pattern in patterns {
+            let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
+            let depth = if pattern.contains('/') { "" } else { "**/" };
+            for below in ["", "/**"] {
+                let glob = |start: &str| {
+                    GlobBuilder::new(&format!("{depth}{start}{below}"))
+                        .literal_separator(true)
+                        .build()
+                };
+                names.add(glob(pattern.trim_start_matches('/'))?);
+                if Path::new(pattern).is_absolute() {
+                    paths.add(glob(pattern)?);
+                }
+            }
         }
+        Ok(Self { names: names.build()?, paths: paths.build()? })
     }
-    set.build()
+
+    fn matches(&self, file: &SourceFile) -> bool {
+        self.names.is_match(file.name())
+            || self.names.is_match(format!("{}/{}", file.module(), file.name()))
+            || file.path().is_some_and(|path| self.paths.is_match(path))
+    }
 }
