@@ -22,6 +22,10 @@ pub enum Error {
     TooLarge(PathBuf),
     #[error("{} declares no module", .0.display())]
     NoModuleName(PathBuf),
+    #[error("there is no source for the class {name}{}", did_you_mean(nearest))]
+    UnknownClass { name: String, nearest: Vec<String> },
+    #[error("{name} could be any of these: {}", choices.join(", "))]
+    AmbiguousClass { name: String, choices: Vec<String> },
     #[error(transparent)]
     Glob(#[from] globset::Error),
 }
@@ -30,4 +34,8 @@ impl Error {
     pub(crate) fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |source| Self::Read { path: path.to_owned(), source }
     }
+}
+
+fn did_you_mean(names: &[String]) -> String {
+    if names.is_empty() { String::new() } else { format!("; did you mean {}?", names.join(" or ")) }
 }

@@ -29,12 +29,14 @@
 
 mod diff;
 mod error;
+mod lookup;
 mod project;
 mod roots;
 mod scan;
 
 pub use diff::{FileDiff, write_stat};
 pub use error::Error;
+pub use lookup::{ClassSource, find_class};
 pub use project::{Project, ProjectKind};
 pub use roots::{
     Listing, MAX_SOURCE_SIZE, Place, Root, SourceFile, SourceOptions, Sources, is_input,

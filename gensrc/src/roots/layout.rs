@@ -168,14 +168,9 @@ fn recognise(tree: &Tree, options: &SourceOptions) -> Result<Layout, Error> {
     };
     // No package has a dot in a folder's name.
     let are_no_packages = !folders.is_empty() && folders.iter().all(|folder| folder.contains('.'));
-    let is_empty = || {
-        tree.on_disk("").and_then(|it| it.read_dir().ok()).is_some_and(|mut it| it.next().is_none())
-    };
-    Ok(if are_no_packages || folders.iter().any(is_module) || folders.is_empty() && is_empty() {
-        Layout::FolderPerModule
-    } else {
-        Layout::OneTree
-    })
+    let is_unused = || folders.is_empty() && !tree.has_java_at_top();
+    let has_modules = are_no_packages || folders.iter().any(is_module) || is_unused();
+    Ok(if has_modules { Layout::FolderPerModule } else { Layout::OneTree })
 }
 
 /// `shop` for `shop/src/main/java` and for `shop-sources.jar`.

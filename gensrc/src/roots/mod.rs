@@ -94,6 +94,11 @@ impl Sources {
         modules.into_iter().collect()
     }
 
+    /// The JDK's modules, as given.
+    pub fn jdk_modules(&self) -> &BTreeSet<String> {
+        &self.options.jdk_modules
+    }
+
     /// The folders and files that decide what [`modules`](Self::modules) gives.
     pub fn layout_inputs(&self) -> impl Iterator<Item = &Path> {
         self.roots.iter().flat_map(|root| &root.inputs).map(PathBuf::as_path)

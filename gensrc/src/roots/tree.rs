@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::archive::Archive;
-use super::names::is_ignored_folder;
+use super::names::{is_ignored_folder, is_java};
 use crate::Error;
 
 pub enum Tree {
@@ -48,6 +48,16 @@ impl Tree {
         match self {
             Self::Folder(root) => root.join(prefix).is_dir(),
             Self::Zip(archive) => !archive.below(prefix).is_empty(),
+        }
+    }
+
+    pub fn has_java_at_top(&self) -> bool {
+        match self {
+            Self::Folder(root) => (root.read_dir().into_iter().flatten().flatten())
+                .any(|entry| is_java(&entry.file_name().to_string_lossy())),
+            Self::Zip(archive) => {
+                archive.below("").iter().any(|it| is_java(&it.name) && !it.name.contains('/'))
+            }
         }
     }
 

@@ -32,6 +32,14 @@ impl<'a> Text<'a> {
         self.escape_ends[..passed].last().map_or(offset, |(end, raw_end)| raw_end + (offset - end))
     }
 
+    /// How many lines end within a range of the translated text. Escapes end none.
+    pub fn line_ends(&self, range: Range<usize>) -> usize {
+        let raw = &self.raw[self.raw_offset(range.start)..self.raw_offset(range.end)];
+        memchr::memchr2_iter(b'\n', b'\r', raw)
+            .filter(|&at| !raw[at..].starts_with(b"\r\n"))
+            .count()
+    }
+
     /// The bytes as written, with replacements for ascending ranges of the translated text.
     pub fn splice(&self, edits: &[(Range<usize>, &str)]) -> Vec<u8> {
         let (mut result, mut copied) = (Vec::with_capacity(self.raw.len() + 16), 0);

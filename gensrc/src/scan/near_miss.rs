@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::ops::Range;
 
-use memchr::{memchr2, memchr2_iter, memrchr2};
+use memchr::{memchr2, memrchr2};
 
 use super::MARKER;
 use super::declarations::{Declaration, Kind};
@@ -47,8 +47,7 @@ impl NearMisses {
             return;
         }
         let (before, after) = text.raw.split_at(text.raw_offset(offset));
-        let line_ends = memchr2_iter(b'\n', b'\r', before);
-        let line = 1 + line_ends.filter(|&at| !before[at..].starts_with(b"\r\n")).count();
+        let line = 1 + text.line_ends(0..offset);
         let start = memrchr2(b'\n', b'\r', before).map_or(0, |end| end + 1);
         let start = start.max(before.len().saturating_sub(QUOTED_BYTES));
         let length = memchr2(b'\n', b'\r', after).unwrap_or(after.len()).min(QUOTED_BYTES);

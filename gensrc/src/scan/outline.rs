@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::MARKER;
-use super::declarations::{Kind, declarations, nested_name};
+use super::declarations::{Declaration, Kind, declarations, nested_name};
 use super::markers::comment_marker;
 use super::tokens::Tokens;
 
@@ -16,6 +16,8 @@ pub struct Type {
     pub kind: Kind,
     /// Whether it is in a method, an initializer or an anonymous class.
     pub is_local: bool,
+    /// The line of its keyword, counted from 1.
+    pub line: usize,
     keyword: usize,
     marker: Option<Range<usize>>,
 }
@@ -44,12 +46,14 @@ impl<'a> Outline<'a> {
     pub fn new(source: &'a [u8]) -> Self {
         let tokens = Tokens::new(source);
         let all = declarations(&tokens);
-        let types = all.iter().enumerate().map(|(index, declaration)| Type {
-            name: nested_name(&tokens, &all, index),
-            kind: declaration.kind,
-            is_local: declaration.is_local,
-            keyword: declaration.keyword,
-            marker: comment_marker(&tokens, declaration),
+        let (mut line, mut counted) = (1, 0);
+        let types = all.iter().enumerate().map(|(index, declaration)| {
+            let Declaration { kind, is_local, keyword, .. } = *declaration;
+            line += tokens.text.line_ends(counted..tokens.code[keyword].start);
+            counted = tokens.code[keyword].start;
+            let (name, marker) =
+                (nested_name(&tokens, &all, index), comment_marker(&tokens, declaration));
+            Type { name, kind, is_local, line, keyword, marker }
         });
         Self { types: types.collect(), tokens }
     }
