@@ -77,9 +77,7 @@ impl<'a> Plan<'a> {
 
     /// Writes a temporary file beside `output`, with the input's permissions.
     pub fn stage(&self, output: &Path) -> Result<NamedTempFile> {
-        let folder = output.parent().unwrap_or(output);
-        fs::create_dir_all(folder).at(folder)?;
-        let staged = tempfile::Builder::new().prefix("_the.").tempfile_in(folder).at(output)?;
+        let staged = create_beside(output).at(output)?;
         self.fill(staged.as_file()).at(output)?;
         Ok(staged)
     }
@@ -106,6 +104,28 @@ impl<'a> Plan<'a> {
     }
 }
 
+/// Each temporary file is locked while in use, so those that a killed process left are known,
+/// and removed.
+fn create_beside(output: &Path) -> io::Result<NamedTempFile> {
+    let output = std::path::absolute(output)?;
+    let (Some(folder), Some(name)) = (output.parent(), output.file_name()) else {
+        return Err(io::ErrorKind::IsADirectory.into());
+    };
+    fs::create_dir_all(folder)?;
+    let prefix = format!("_the.{}.staged-", name.display());
+    for entry in folder.read_dir()?.flatten() {
+        if entry.file_name().as_encoded_bytes().starts_with(prefix.as_bytes())
+            && entry.metadata().is_ok_and(|file| file.len() > 0)
+            && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok())
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+    let staged = tempfile::Builder::new().prefix(&prefix).tempfile_in(folder)?;
+    let _ = staged.as_file().lock();
+    Ok(staged)
+}
+
 pub(crate) fn commit(staged: NamedTempFile, output: &Path) -> Result<()> {
     staged.persist(output).map(drop).at(output)
 }
@@ -129,7 +149,7 @@ mod kernel {
 
     /// Spares ext4 its accounting for each page, and a flush when the file replaces another.
     pub fn reserve(file: &File, length: usize) {
-        let _ = fallocate(file, FallocateFlags::KEEP_SIZE, 0, length as u64);
+        let _ = fallocate(file, FallocateFlags::empty(), 0, length as u64);
     }
 
     /// Appends as much of the range as the kernel will, and returns how much that was.

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cesu8::to_java_cesu8;
 
@@ -60,10 +60,12 @@ pub struct Image {
 }
 
 impl Image {
-    /// Maps the file and reads its header, and nothing more.
+    /// Opens an image, given as a file or as the folder of its JDK. This maps the file and reads
+    /// its header, and nothing more.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let expected = "a jimage";
-        let input = Input::open(path.as_ref(), expected)?;
+        let expected = "a jimage or the folder of a JDK";
+        let in_jdk = Self::path_in_jdk(&path);
+        let input = Input::open(in_jdk.as_deref().unwrap_or(path.as_ref()), expected)?;
         let Some(order) = ByteOrder::of_image(&input.bytes) else {
             return Err(Error::WrongKind { path: input.path, expected });
         };
@@ -79,6 +81,12 @@ impl Image {
             return Err(cut_short(&image.input));
         }
         Ok(image)
+    }
+
+    /// The image of the JDK or runtime image in `folder`, which may be a macOS bundle.
+    pub fn path_in_jdk(folder: impl AsRef<Path>) -> Option<PathBuf> {
+        let paths = ["lib/modules", "Contents/Home/lib/modules"].into_iter();
+        paths.map(|path| folder.as_ref().join(path)).find(|path| path.is_file())
     }
 
     /// The file that is read.

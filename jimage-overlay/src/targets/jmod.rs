@@ -44,17 +44,16 @@ pub fn pack_jmods(
 ) -> Result<Vec<PathBuf>> {
     let (input, output) = (input.as_ref(), output.as_ref());
     let mut jmods = open_all(input)?;
-    let mut changed = BTreeSet::new();
     for (module, overlay) in overlays {
         let Some(jmod) = jmods.get_mut(module) else {
             return Err(Error::unknown_module(input, module, jmods.keys()));
         };
         jmod.set_overlay(overlay)?;
-        changed.extend((!jmod.rewrite().is_unchanged()).then(|| module.clone()));
     }
 
     // A jmod that records a new hash changes too, and its own may be recorded in turn.
-    let mut pending = changed.clone();
+    let mut pending: BTreeSet<String> = overlays.keys().cloned().collect();
+    let mut changed = pending.clone();
     for _ in 0..jmods.len() {
         for module in std::mem::take(&mut pending) {
             if !jmods.values().any(|jmod| jmod.records(&module)) {
@@ -68,6 +67,7 @@ pub fn pack_jmods(
             }
         }
     }
+    changed.retain(|module| !jmods[module].rewrite().is_unchanged());
     if changed.is_empty() {
         return Ok(Vec::new());
     }
