@@ -156,6 +156,14 @@ impl<'a> ClassFile<'a> {
         self.parsed.pool().iter().filter_map(|item| self.reference(item).transpose())
     }
 
+    /// The string constants.
+    pub fn strings(&self) -> impl Iterator<Item = Result<&str>> {
+        self.parsed.pool().iter().filter_map(|item| match item {
+            Item::String(constant) => Some(self.name_at(constant.string.as_u16())),
+            _ => None,
+        })
+    }
+
     pub(crate) fn attribute(&self, name: &str) -> Result<Option<Content<'_>>> {
         Content::find(self, &self.parsed.attributes(), name)
     }

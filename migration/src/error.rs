@@ -10,8 +10,6 @@ pub enum Error {
     Class { file: String, cause: previewgen_classfile::Error },
     #[error("{} was removed while it was being read", .0.display())]
     Vanished(PathBuf),
-    #[error("no module of the JDK or of --classes was picked")]
-    NoModule { known: Vec<String> },
 }
 
 /// `Loaded::inspect` fills in the file.

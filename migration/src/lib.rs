@@ -15,7 +15,7 @@ mod review;
 mod rules;
 mod unit;
 
-pub use candidates::{Blocked, Blocker, Candidate, Offer, Survey, survey};
+pub use candidates::{Blocked, Blocker, Candidate, Offer, Survey, offers, survey};
 pub use error::Error;
 pub use findings::{Accept, Code, Finding, Report, Severity};
 pub use holders::holders;

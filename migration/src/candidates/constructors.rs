@@ -21,6 +21,10 @@ pub(crate) fn constructor_blocker(class: &ClassFile) -> Result<Option<Blocker>> 
     {
         let Some(code) = method.code()? else { continue };
         let graph = Graph::new(code)?;
+        if !graph.ops.iter().any(|(_, op)| *op == Op::Return) {
+            let reason = "a constructor always throws, so it cannot end with super()";
+            return Ok(Some(Blocker::on_line(reason.into(), graph.code.line(0))));
+        }
         let trace = Trace::new(&graph, method, &tracked)?;
         let mut walk = Walk { class, fields: &fields, graph: &graph, trace: &trace, blocker: None };
         graph.follow(&mut walk, Progress::default())?;

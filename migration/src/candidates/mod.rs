@@ -2,23 +2,26 @@
 
 mod blockers;
 mod constructors;
+mod score;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::path::PathBuf;
 
-use previewgen_classfile::{ClassFile, Flags, descriptor};
+use previewgen_classfile::{ClassFile, Flags};
 use rayon::prelude::*;
 use serde::Serialize;
 
 pub use self::blockers::Blocker;
 use self::blockers::Declarations;
 pub(crate) use self::constructors::constructor_blocker;
+use self::score::Holders;
 use crate::class_path::ClassPath;
 use crate::flow::Scan;
 use crate::index::{ClassId, Index};
 use crate::layout::Layouts;
 use crate::rules::{identity, serialization};
 use crate::unit::Unit;
-use crate::{Error, Finding, Prediction, Project, Result, Severity, dotted};
+use crate::{Finding, Prediction, Project, Result, Severity, dotted};
 
 /// The verdict on every class of some modules.
 pub struct Survey {
@@ -58,24 +61,39 @@ pub struct Blocked {
     pub blockers: Vec<Blocker>,
 }
 
-/// Surveys the modules that `is_wanted` picks by name, among the JDK's and the project's
-/// `classes`. An entry without a module descriptor goes by its file's name.
-pub fn survey(project: &Project, is_wanted: impl Fn(&Offer) -> bool) -> Result<Survey> {
+/// A module of the JDK, or an entry of the project's `classes`.
+#[derive(Clone, PartialEq)]
+pub struct Offer {
+    /// An entry without a module descriptor goes by its file's name.
+    pub name: String,
+    pub is_jdk: bool,
+    pub has_descriptor: bool,
+    path: PathBuf,
+}
+
+impl Offer {
+    fn of(unit: &Unit) -> Result<Self> {
+        let declared = unit.descriptor()?.map(|module| module.name);
+        let (is_jdk, has_descriptor) = (unit.is_jdk(), declared.is_some());
+        let name = declared.unwrap_or_else(|| unit.name.clone());
+        Ok(Self { name, is_jdk, has_descriptor, path: unit.path.clone() })
+    }
+
+    fn holds(&self, unit: &Unit) -> bool {
+        (!self.is_jdk || unit.name == self.name) && unit.path.as_os_str() == self.path.as_os_str()
+    }
+}
+
+/// What can be surveyed, in the order of the path.
+pub fn offers(project: &Project) -> Result<Vec<Offer>> {
+    ClassPath::open(project)?.regular_units().map(Offer::of).collect()
+}
+
+/// Judges the regular classes of some of the project's offers.
+pub fn survey(project: &Project, wanted: &[Offer]) -> Result<Survey> {
     let path = ClassPath::open(project)?;
     let index = Index::new(&path)?;
-    let mut modules = HashMap::new();
-    let mut known = Vec::new();
-    for unit in path.regular_units() {
-        let name = unit.descriptor()?.map_or_else(|| unit.name.clone(), |module| module.name);
-        if is_wanted(&Offer { name: &name, is_jdk: unit.is_jdk() }) {
-            modules.insert(key(unit), name.clone());
-        }
-        known.push(name);
-    }
-    if modules.is_empty() {
-        return Err(Error::NoModule { known });
-    }
-    let module_of = |id: ClassId| modules.get(&key(index[id].loaded.unit));
+    let module_of = |id: ClassId| wanted.iter().find(|it| it.holds(index[id].loaded.unit)).map(|it| &it.name);
     let surveyed: Vec<_> = index.ids().filter(|&id| module_of(id).is_some()).collect();
     let declarations = Declarations::new(&path, &index)?;
     let blockers = surveyed
@@ -83,7 +101,7 @@ pub fn survey(project: &Project, is_wanted: impl Fn(&Offer) -> bool) -> Result<S
         .map(|&id| Ok((id, declarations.inspect(id, |class| declarations.blockers(id, class))?)));
     let mut blockers: HashMap<_, _> = blockers.collect::<Result<_>>()?;
 
-    let has_jdk_module = modules.keys().any(|(is_jdk, _)| *is_jdk);
+    let has_jdk_module = wanted.iter().any(|offer| offer.is_jdk);
     let examined: Vec<_> =
         index.ids().filter(|&id| has_jdk_module || !index[id].loaded.unit.is_jdk()).collect();
     let mut warnings = add_from_code(&index, &examined, &mut blockers)?;
@@ -124,17 +142,6 @@ pub fn survey(project: &Project, is_wanted: impl Fn(&Offer) -> bool) -> Result<S
     }
     survey.candidates.sort_by(|a, b| (b.score, &a.class).cmp(&(a.score, &b.class)));
     Ok(survey)
-}
-
-/// A module that could be surveyed.
-pub struct Offer<'a> {
-    pub name: &'a str,
-    pub is_jdk: bool,
-}
-
-/// The same for a module of the JDK and its overlay.
-fn key<'u>(unit: &'u Unit) -> (bool, &'u std::ffi::OsStr) {
-    (unit.is_jdk(), if unit.is_jdk() { unit.name.as_ref() } else { unit.path.as_os_str() })
 }
 
 type Blockers = HashMap<ClassId, Vec<Blocker>>;
@@ -213,62 +220,3 @@ fn has_equals_and_hash_code(class: &ClassFile) -> Result<bool> {
     Ok(has("equals", "(Ljava/lang/Object;)Z") && has("hashCode", "()I"))
 }
 
-/// The classes that instance fields hold, directly or in arrays.
-struct Holders<'i> {
-    anywhere: HashSet<&'i str>,
-    /// By a record, or a class that is or could be a value class.
-    strictly: HashSet<&'i str>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Held {
-    /// It has no state, so there is hardly more than one instance.
-    Stateless,
-    Nowhere,
-    Somewhere,
-    Strictly,
-}
-
-impl<'i> Holders<'i> {
-    fn new(index: &'i Index, examined: &[ClassId], blockers: &Blockers) -> Self {
-        let mut holders = Self { anywhere: HashSet::new(), strictly: HashSet::new() };
-        for &id in examined {
-            let is_strict = index[id].is_value || blockers.get(&id).is_some_and(Vec::is_empty);
-            for field in index[id].fields.iter().filter(|field| !field.name.starts_with("this$")) {
-                holders
-                    .anywhere
-                    .extend(descriptor::class(field.descriptor.trim_start_matches('[')));
-                holders.strictly.extend(descriptor::class(&field.descriptor).filter(|_| is_strict));
-            }
-        }
-        holders
-    }
-
-    fn of(&self, index: &Index, id: ClassId) -> Held {
-        match index.name(id) {
-            _ if index.superclasses(id).all(|it| index[it].fields.is_empty()) => Held::Stateless,
-            name if self.strictly.contains(name) => Held::Strictly,
-            name if self.anywhere.contains(name) => Held::Somewhere,
-            _ => Held::Nowhere,
-        }
-    }
-}
-
-impl Candidate {
-    /// The score counts in bytes: the other merits are given a weight against those saved.
-    fn scored(self, held: Held) -> Self {
-        let is_data = self.has_equals_and_hash_code || self.is_value_based;
-        let saved = self.bytes.map_or(0, |bytes| match held {
-            Held::Stateless => 0,
-            Held::Nowhere if !is_data => bytes.element.saved().min(0),
-            Held::Nowhere | Held::Somewhere => bytes.element.saved(),
-            Held::Strictly => bytes.element.saved().max(bytes.strict_field.saved()),
-        });
-        let score = saved.min(32)
-            + 16 * i64::from(self.is_value_based)
-            + 12 * i64::from(self.has_equals_and_hash_code)
-            - 8 * i64::from(self.breaks_serialization)
-            - 2 * self.identity_uses.len() as i64;
-        Self { saved, score, ..self }
-    }
-}
