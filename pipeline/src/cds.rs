@@ -36,12 +36,12 @@ pub(crate) fn is_archive(file: &Path) -> bool {
 }
 
 /// Dumps `archives` side by side into `jdk`, which must not be in use yet.
-pub fn dump_all(jdk: &Jdk, archives: &[PathBuf]) -> Result<()> {
-    archives.par_iter().with_max_len(1).try_for_each(|archive| dump(jdk, archive))
+pub fn dump_all(jdk: &Jdk, archives: &[PathBuf], extra_args: &[String]) -> Result<()> {
+    archives.par_iter().with_max_len(1).try_for_each(|archive| dump(jdk, archive, extra_args))
 }
 
 /// Dumps one archive, with the flags that OpenJDK's build uses for a file of that name.
-pub(crate) fn dump(jdk: &Jdk, archive: &Path) -> Result<()> {
+pub(crate) fn dump(jdk: &Jdk, archive: &Path, extra_args: &[String]) -> Result<()> {
     let name = archive.file_name().unwrap_or_default().to_string_lossy();
     let jvm = archive.parent().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
     let mut args = vec![format!("-{jvm}")];
@@ -54,6 +54,7 @@ pub(crate) fn dump(jdk: &Jdk, archive: &Path) -> Result<()> {
     ] {
         args.extend(name.contains(suffix).then(|| flag.to_owned()));
     }
+    args.extend_from_slice(extra_args);
     let archive = jdk.home.join(archive);
     let dumped = jdk.run("java", args)?;
     if dumped.succeeded() && archive.is_file() {

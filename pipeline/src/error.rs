@@ -9,6 +9,8 @@ pub enum Error {
     /// File operations go through `fs_err`, whose errors name the file.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+    #[error(transparent)]
+    Companion(#[from] crate::companion::CompanionError),
 
     #[error("no JDK found: pass --jdk, set JAVA_HOME, or put javac on PATH")]
     NoJdk,

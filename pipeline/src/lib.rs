@@ -1,6 +1,7 @@
 //! Builds preview overlays incrementally with a JDK's compiler, and derives a JDK from them.
 
 pub mod cds;
+pub mod companion;
 mod error;
 mod jdk;
 mod options;
