@@ -33,6 +33,9 @@ Build options can also stand in previewgen.toml, in this folder or above; the co
 Exit status: 0 success, 1 your code or a check failed, 2 wrong usage or an unusable environment.";
 
 fn main() -> ExitCode {
+    if let Some(status) = previewgen_deploy::start_if_bundle() {
+        return status;
+    }
     // SAFETY: no file has been opened yet, so the descriptors that Make names are still its own.
     let jobs = unsafe { Jobs::from_make() };
     let matches = Cli::command().get_matches();

@@ -1,0 +1,138 @@
+//! The application's named modules, and what jlink is shown of them.
+//!
+//! jlink gets a skeleton of each: its descriptor and its packages. The runtime that it makes so
+//! stays valid through any edit to classes and resources, which are packed into it afterwards.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use jimage_overlay::{Archive, Container};
+use previewgen_classfile::ModuleDescriptor;
+
+use crate::{Error, Result, files};
+
+pub const DESCRIPTOR: &str = "module-info.class";
+
+pub struct Module {
+    pub container: Container,
+    pub descriptor: ModuleDescriptor,
+}
+
+/// The named modules among `--classes` that the image needs.
+pub struct Modules {
+    pub named: BTreeMap<String, Module>,
+    /// What has no descriptor.
+    pub unnamed: Vec<PathBuf>,
+}
+
+impl Modules {
+    /// Keeps `roots`, the modules that provide services, and all that those require.
+    pub fn find(classes: &[&Path], release: u32, roots: &[&str]) -> Result<Self> {
+        let (mut all, mut unnamed) = (BTreeMap::new(), Vec::new());
+        for &path in classes {
+            let container = Container::open(path)?.for_release(release)?;
+            let Some(descriptor) = previewgen_pipeline::companion::descriptor(&container)? else {
+                unnamed.push(path.into());
+                continue;
+            };
+            all.entry(descriptor.name.clone()).or_insert(Module { container, descriptor });
+        }
+        if let Some(&module) = roots.first().filter(|&&root| !all.contains_key(root)) {
+            let hint = super::suggestion(module, all.keys().cloned());
+            return Err(Error::NotLinkable { module: module.into(), hint });
+        }
+
+        let providers = all.iter().filter(|(_, module)| !module.descriptor.provides.is_empty());
+        let mut wanted: Vec<String> = providers.map(|(name, _)| name.clone()).collect();
+        wanted.extend(roots.iter().map(|&root| root.into()));
+        let mut named = BTreeMap::new();
+        while let Some(name) = wanted.pop() {
+            let Some(module) = all.remove(&name) else { continue };
+            let required = module.descriptor.requires.iter().filter(|it| !it.is_static);
+            wanted.extend(required.map(|it| it.module.clone()));
+            named.insert(name, module);
+        }
+        Ok(Self { named, unnamed })
+    }
+
+    /// What jlink is to be given for each module.
+    pub fn skeletons(&self) -> Result<BTreeMap<&str, Skeleton>> {
+        // jlink checks recorded hashes against the real files.
+        let hashed = self.named.values().any(|module| module.descriptor.hashes.is_some());
+        let skeletons =
+            self.named.iter().map(|(name, it)| Ok((name.as_str(), it.skeleton(hashed)?)));
+        skeletons.collect()
+    }
+}
+
+impl Module {
+    /// The files that an image holds of it, besides the descriptor. Like jlink, it leaves out
+    /// signatures, which no image checks.
+    pub fn content(&self) -> Result<Vec<(String, Vec<u8>)>> {
+        let mut content = Vec::new();
+        for name in self.container.names()? {
+            if name != DESCRIPTOR && !is_signature(&name) {
+                let bytes = self.container.read(&name)?.unwrap_or_default().into_owned();
+                content.push((name, bytes));
+            }
+        }
+        Ok(content)
+    }
+
+    fn skeleton(&self, hashed: bool) -> Result<Skeleton> {
+        let path = self.container.path();
+        // A jmod also brings libraries, commands and configuration.
+        if path.is_file() && (hashed || Archive::open(path)?.is_jmod()) {
+            let hash = blake3::Hasher::new().update_reader(fs_err::File::open(path)?)?.finalize();
+            return Ok(Skeleton::Whole { path: path.into(), hash: hash.into() });
+        }
+        let names = self.container.names()?;
+        let folders = names.iter().filter_map(|name| Some(name.rsplit_once('/')?.0));
+        let is_package =
+            |folder: &&str| !folder.contains(['-', '.', '\\']) && !folder.starts_with('/');
+        let packages = folders.filter(is_package).map(String::from).collect();
+        let descriptor = self.container.read(DESCRIPTOR)?.unwrap_or_default().into_owned();
+        Ok(Skeleton::Outline { descriptor, packages })
+    }
+}
+
+fn is_signature(name: &str) -> bool {
+    name.strip_prefix("META-INF/").is_some_and(|file| {
+        let signs = [".SF", ".RSA", ".DSA", ".EC"].iter().any(|ending| file.ends_with(ending));
+        signs && !file.contains('/')
+    })
+}
+
+#[derive(serde::Serialize)]
+pub enum Skeleton {
+    Outline {
+        descriptor: Vec<u8>,
+        packages: BTreeSet<String>,
+    },
+    Whole {
+        #[serde(skip)]
+        path: PathBuf,
+        hash: [u8; 32],
+    },
+}
+
+impl Skeleton {
+    /// Writes the skeleton of `module` into a folder for jlink's module path.
+    pub fn write(&self, module_path: &Path, module: &str) -> Result<()> {
+        match self {
+            Self::Outline { descriptor, packages } => {
+                let folder = module_path.join(module);
+                files::write(&folder.join(DESCRIPTOR), descriptor)?;
+                for package in packages {
+                    files::write(&folder.join(package).join("placeholder"), "")?;
+                }
+            }
+            Self::Whole { path, .. } => {
+                let kind = if Archive::open(path)?.is_jmod() { "jmod" } else { "jar" };
+                fs_err::create_dir_all(module_path)?;
+                fs_err::copy(path, module_path.join(module).with_added_extension(kind))?;
+            }
+        }
+        Ok(())
+    }
+}
