@@ -2,11 +2,18 @@
 
 use std::process::ExitCode;
 
+use previewgen_pipeline::Stage;
+
+use super::run::StageArgs;
 use crate::console::Console;
 
+/// Generate the preview sources, and compile them into support/preview
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    #[command(flatten)]
+    stage: StageArgs,
+}
 
-pub fn run(_args: Args, _console: &Console) -> anyhow::Result<ExitCode> {
-    anyhow::bail!("`compile` is not built yet")
+pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitCode> {
+    args.stage.run(Stage::Compile, None, console)
 }

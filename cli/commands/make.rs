@@ -45,10 +45,12 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitCode> {
                 console.note(format!("previewgen {was} {name}"));
             } else if !print_flags {
                 build.attach(&std::env::current_exe()?)?;
-                console.note(format!("previewgen is attached to {name}; `make images` now uses it"));
+                console
+                    .note(format!("previewgen is attached to {name}; `make images` now uses it"));
             }
             let overlays = if remove { Vec::new() } else { build.overlays()? };
-            let patches = overlays.iter().map(|(module, path)| format!("{module}={}", path.display()));
+            let patches =
+                overlays.iter().map(|(module, path)| format!("{module}={}", path.display()));
             if console.format() == Format::Json {
                 let flags: Vec<_> = patches.flat_map(|it| ["--patch-module".into(), it]).collect();
                 console.json(&json!({ "javac_flags": flags }))?;

@@ -25,7 +25,7 @@ impl Jdk {
         let (folder, found_by) = match (given, java_home) {
             (Some(given), _) => (given.to_owned(), "--jdk"),
             (None, Some(home)) => (home.into(), "JAVA_HOME"),
-            (None, None) => (home_on_path().ok_or(Error::NoJdk)?, "PATH"),
+            (None, None) => (home_of("javac".as_ref()).ok_or(Error::NoJdk)?, "PATH"),
         };
         let jdk = Self::open(&folder, found_by)?;
         if !jdk.launcher("javac").is_file() {
@@ -43,8 +43,7 @@ impl Jdk {
         let release_file = release_file.map_err(|_| lacks("the file `release`"))?;
         let version = release_file.lines().find_map(|line| line.strip_prefix("JAVA_VERSION="));
         let version = version.ok_or_else(|| lacks("JAVA_VERSION in `release`"))?.trim_matches('"');
-        let release = version.split(['.', '-', '+']).next().and_then(|n| n.parse().ok());
-        let Some(release @ FIRST_WITH_VALUE_CLASSES..) = release else {
+        let Some(release @ FIRST_WITH_VALUE_CLASSES..) = feature_release(version) else {
             let (home, version) = (folder.into(), version.into());
             return Err(Error::NoValueClasses { home, found_by, version });
         };
@@ -80,9 +79,13 @@ impl Jdk {
     }
 }
 
-fn home_on_path() -> Option<PathBuf> {
-    let path = std::env::var_os("PATH")?;
-    let candidates = std::env::split_paths(&path).map(|dir| dir.join(format!("javac{EXE_SUFFIX}")));
-    let javac = candidates.into_iter().find(|javac| javac.is_file())?;
-    Some(dunce::canonicalize(javac).ok()?.parent()?.parent()?.to_owned())
+/// 28, for `28-ea` or `28.0.1`.
+pub(crate) fn feature_release(version: &str) -> Option<u32> {
+    version.split(['.', '-', '+']).next()?.trim().parse().ok()
+}
+
+/// The folder above the `bin` in which a program really is.
+pub(crate) fn home_of(program: &Path) -> Option<PathBuf> {
+    let program = dunce::canonicalize(which::which(program).ok()?).ok()?;
+    Some(program.parent()?.parent()?.to_owned())
 }

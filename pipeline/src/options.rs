@@ -27,6 +27,22 @@ pub struct Options {
     /// Names a plain package tree when `modules` does not.
     pub project_name: Option<String>,
     pub host: Option<HostBuild>,
+    /// Findings that do not fail a build.
+    pub accepted: Vec<previewgen_migration::Accept>,
+}
+
+impl Options {
+    /// The module that `modules` names, if it is one name and no glob.
+    pub(crate) fn only_module(&self) -> Option<&str> {
+        match self.modules.as_slice() {
+            [name] if !is_glob(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+pub(crate) fn is_glob(pattern: &str) -> bool {
+    pattern.contains(['*', '?', '[', '{'])
 }
 
 /// Another build, which supplies the compiler and receives the overlay of one module.

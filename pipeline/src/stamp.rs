@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 use serde::{Deserialize, Serialize};
 
 /// File systems take their times from a clock that ticks at least this often.
-const CLOCK_TICK: Duration = Duration::from_millis(12);
+pub(crate) const CLOCK_TICK: Duration = Duration::from_millis(12);
 /// Some keep whole seconds only, and FAT even ones.
 const COARSE_CLOCK_TICK: Duration = Duration::from_secs(2);
 
@@ -33,11 +33,19 @@ impl Stamp {
 
     /// The stamp to remember for an input. Take it before reading the file.
     pub fn of_input(path: &Path) -> Self {
-        let now = since_epoch(SystemTime::now());
-        match Self::of(path) {
-            Self::Seen { changed, .. } if now.abs_diff(changed) < tick(changed) => Self::Unsettled,
-            stamp => stamp,
-        }
+        Self::of(path).for_input_read_after(SystemTime::now())
+    }
+
+    /// The stamp to remember for an input that is read at any time after `start`.
+    pub(crate) fn for_input_read_after(self, start: SystemTime) -> Self {
+        let Self::Seen { changed, .. } = self else { return self };
+        let is_recent = changed + tick(changed) > since_epoch(start)
+            && changed < since_epoch(SystemTime::now()) + tick(changed);
+        if is_recent { Self::Unsettled } else { self }
+    }
+
+    pub(crate) fn changed(&self) -> Option<Duration> {
+        if let Self::Seen { changed, .. } = self { Some(*changed) } else { None }
     }
 
     /// Whether `path` is still as it was.

@@ -1,0 +1,67 @@
+//! One run through the stages, each of which does only what its inputs require.
+
+use rayon::prelude::*;
+
+use crate::compile::{self, Module, Tools};
+use crate::context::Context;
+use crate::manifest::Manifest;
+use crate::{Options, Outcome, Result, Stage, findings, pack, sources};
+
+/// The outcome lacks its inputs and outputs, which are in `context`.
+pub(crate) fn run(context: &Context, options: &Options, last: Stage) -> Result<Outcome> {
+    let mut manifest = Manifest::load(context.layout);
+    let mut outcome =
+        Outcome { jdk: context.base.map(|it| it.jdk.home.clone()), ..Outcome::default() };
+    let mut modules =
+        context.reporter.step("gensrc", Vec::new(), || gensrc(context, options, &mut manifest))?;
+    if last > Stage::Gensrc {
+        let sources: Vec<_> = modules.iter().map(|module| module.sources.clone()).collect();
+        let compile = || -> Result<_> {
+            let tools = Tools::new(context)?;
+            Ok((compile::compile(context, &tools, modules)?, tools))
+        };
+        let (compiled, notes) = rayon::join(compile, || sources::notes(context, &sources));
+        let tools;
+        ((modules, tools), outcome.notes) = (compiled?, notes?);
+        let pack = || match last {
+            Stage::Pack => pack(context, options, &tools, &modules, (&mut manifest, &mut outcome)),
+            _ => Ok(()),
+        };
+        rayon::join(pack, || tools.train(context)).0?;
+    }
+    context.outputs.note(&Manifest::path(context.layout));
+    outcome.modules = modules.iter().map(|module| module.built(context)).collect();
+    Ok(outcome)
+}
+
+fn gensrc(context: &Context, options: &Options, manifest: &mut Manifest) -> Result<Vec<Module>> {
+    let modules = sources::select(context, options, manifest)?;
+    manifest.modules.extend(modules.iter().map(|it| (it.name.clone(), (*it.recipe).clone())));
+    manifest.save(context.layout)?;
+    let generated = modules.into_par_iter().map(|module| {
+        context.publish(&context.layout.generated(&module.name), &module.generated()?)?;
+        Ok(Module::new(module))
+    });
+    generated.collect()
+}
+
+fn pack(
+    context: &Context,
+    options: &Options,
+    tools: &Tools,
+    modules: &[Module],
+    (manifest, outcome): (&mut Manifest, &mut Outcome),
+) -> Result<()> {
+    pack::require_known_packages(modules)?;
+    findings::require_linkage(context, tools, modules, &options.accepted)?;
+    let Some(base) = context.base else {
+        return modules.iter().try_for_each(|module| pack::into_host(context, module));
+    };
+    if pack::into_jdk(context, base, tools, modules, options.cds)? {
+        outcome.derived_jdk = Some(context.layout.derived_jdk());
+        manifest.derived_from = Some(base.jdk.home.clone());
+        manifest.save(context.layout)?;
+    }
+    outcome.launch_lines = pack::into_companions(context, base, tools, modules, manifest)?;
+    Ok(())
+}
