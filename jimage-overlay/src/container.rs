@@ -138,7 +138,7 @@ impl Container {
     }
 
     /// What `module-info.class` declares, if there is one.
-    pub(crate) fn descriptor(&self) -> Result<Option<ModuleDescriptor>> {
+    pub fn descriptor(&self) -> Result<Option<ModuleDescriptor>> {
         self.read(MODULE_INFO)?.map(|bytes| parse_descriptor(self.path(), &bytes)).transpose()
     }
 
