@@ -1,18 +1,21 @@
 //! File operations that Make's files need.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
-/// Writes a file so that Make reads the old text or the new, and never a part.
-pub(crate) fn replace_file(path: &Path, text: &[u8]) -> io::Result<()> {
+/// Writes a file so that readers get the old text or the new, and never a part. A link stays a
+/// link, and the permissions stay too.
+pub fn replace_file(path: &Path, text: &[u8]) -> io::Result<()> {
     let path = path.canonicalize().unwrap_or_else(|_| path.into());
     let mut draft = path.as_os_str().to_owned();
     draft.push(format!(".{}.tmp", std::process::id()));
     let write = || {
-        fs_err::write(&draft, text)?;
+        let mut file = fs_err::File::create(&draft)?;
         if let Ok(old) = path.metadata() {
-            fs_err::set_permissions(&draft, old.permissions())?;
+            file.set_permissions(old.permissions())?;
         }
+        file.write_all(text)?;
+        drop(file);
         fs_err::rename(&draft, &path)
     };
     write().inspect_err(|_| drop(std::fs::remove_file(&draft)))

@@ -23,15 +23,19 @@ impl<'a> Names<'a> {
         let mut index = 0;
         while index < declarations.first().map_or(0, |first| first.keyword) {
             let keyword = tokens.get(index);
-            let (name, end) =
-                tokens.dotted_name(index + 1 + usize::from(tokens.get(index + 1) == b"static"));
-            match keyword {
-                b"package" => package = name,
-                b"import" if tokens.get(end + 1) == b"*" => drop(star_imports.insert(name)),
-                b"import" => drop(imports.insert(simple_name(&name).to_owned(), name)),
-                _ => {}
+            index += 1;
+            if keyword == b"package" {
+                (package, index) = tokens.dotted_name(index);
+            } else if keyword == b"import" {
+                let (name, end) =
+                    tokens.dotted_name(index + usize::from(tokens.get(index) == b"static"));
+                if tokens.get(end + 1) == b"*" {
+                    star_imports.insert(name);
+                } else {
+                    imports.insert(simple_name(&name).to_owned(), name);
+                }
+                index = end;
             }
-            index = end;
         }
         let declared = declarations.iter().enumerate();
         let declared = declared.map(|(at, it)| ((it.outer, tokens.get(it.keyword + 1)), at));
