@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use jimage_overlay::{Container, Image, Overlay, Overlays, Repack};
 use previewgen_pipeline::stamp::Stamp;
-use previewgen_pipeline::{Cds, Jdk, ModuleKind, Options, Outcome, cds, companion};
+use previewgen_pipeline::{Cds, Jdk, ModuleKind, Options, Outcome, cds, companion, expand_classes};
 use serde::Serialize;
 
 use self::modules::Modules;
@@ -90,7 +90,10 @@ impl<'a> Plan<'a> {
         let &Application { jdk, options, built, module, add_modules, train, .. } = application;
         let built_with =
             built.modules.iter().filter(|it| it.name == module).flat_map(|it| &it.classes);
-        let classes: Vec<_> = options.classes.iter().chain(built_with).map(|it| &**it).collect();
+        let mut classes = Vec::new();
+        for given in options.classes.iter().chain(built_with) {
+            classes.extend(expand_classes(given)?);
+        }
         let roots: Vec<_> =
             [module].into_iter().chain(add_modules.iter().map(|it| &**it)).collect();
         let modules = Modules::find(&classes, jdk.release, &roots)?;

@@ -27,11 +27,11 @@ pub struct Modules {
 
 impl Modules {
     /// Keeps `roots`, the modules that provide services, and all that those require.
-    pub fn find(classes: &[&Path], release: u32, roots: &[&str]) -> Result<Self> {
+    pub fn find(classes: &[PathBuf], release: u32, roots: &[&str]) -> Result<Self> {
         let (mut all, mut unnamed) = (BTreeMap::new(), Vec::new());
-        for &path in classes {
+        for path in classes {
             let container = Container::open(path)?.for_release(release)?;
-            let Some(descriptor) = previewgen_pipeline::companion::descriptor(&container)? else {
+            let Some(descriptor) = container.descriptor()? else {
                 unnamed.push(path.into());
                 continue;
             };

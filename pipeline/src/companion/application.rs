@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use jimage_overlay::{Container, Overlay};
-use previewgen_classfile::{ClassFile, Flags, ModuleDescriptor};
+use previewgen_classfile::{ClassFile, Flags};
 
 use super::{CompanionError, Result};
 use crate::{BuiltModule, ModuleKind};
@@ -99,15 +99,9 @@ pub fn protection(jar: &Container) -> Result<Option<&'static str>> {
     Ok(signed.then_some("signed").or(sealed.then_some("sealed")))
 }
 
-pub fn descriptor(classes: &Container) -> Result<Option<ModuleDescriptor>> {
-    let name = "module-info.class";
-    let parsed = classes.read(name)?.map(|bytes| ModuleDescriptor::parse(&bytes));
-    parsed.transpose().map_err(damaged(classes, name))
-}
-
 /// The class that the descriptor or the manifest names, or else the only one with a `main` method.
 pub fn main_class(classes: &Container) -> Result<Option<String>> {
-    if let Some(declared) = descriptor(classes)?.and_then(|descriptor| descriptor.main_class) {
+    if let Some(declared) = classes.descriptor()?.and_then(|descriptor| descriptor.main_class) {
         return Ok(Some(declared));
     }
     if let Some(declared) = classes.manifest_attribute("Main-Class")? {

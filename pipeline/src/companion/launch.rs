@@ -9,11 +9,11 @@ use crate::ModuleKind;
 const PATH_SEPARATOR: char = if cfg!(windows) { ';' } else { ':' };
 
 /// A file of options for the `java` launcher.
-pub struct ArgumentFile(Vec<u8>);
+pub struct ArgumentFile(Vec<String>);
 
 impl ArgumentFile {
     pub fn new() -> Self {
-        Self(b"--enable-preview\n".into())
+        Self(vec!["--enable-preview".into()])
     }
 
     /// The JVM ends an agent's path at the first `=`. Build servers put that sign into the names
@@ -32,21 +32,12 @@ impl ArgumentFile {
         if has(path, PATH_SEPARATOR) {
             return Err(CompanionError::UnusablePath { path: path.into(), sign: PATH_SEPARATOR });
         }
-        self.0.push(b'"');
-        for &byte in option.as_bytes().iter().chain(path.as_os_str().as_encoded_bytes()) {
-            match byte {
-                b'"' | b'\\' => self.0.extend([b'\\', byte]),
-                b'\n' => self.0.extend(b"\\n"),
-                b'\r' => self.0.extend(b"\\r"),
-                _ => self.0.push(byte),
-            }
-        }
-        self.0.extend(b"\"\n");
+        self.0.push(format!("{option}{}", path.display()));
         Ok(())
     }
 
     pub fn into_bytes(self) -> Vec<u8> {
-        self.0
+        crate::argument_file(self.0).into()
     }
 }
 

@@ -11,10 +11,11 @@ mod launch;
 
 use std::path::{Path, PathBuf};
 
-pub use application::{descriptor, main_class, protection};
+pub use application::{main_class, protection};
 use jimage_overlay::Overlay;
 
 use self::application::Application;
+use crate::layout::Layout;
 use crate::{BuiltModule, Jdk, ModuleKind};
 
 const ARGUMENT_FILE: &str = "preview.args";
@@ -72,7 +73,11 @@ pub fn make(jdk: &Jdk, build: &Path, modules: &[BuiltModule]) -> crate::Result<C
         return Ok(made);
     }
     let agent = agent::class_file(jdk)?;
-    let runtime = if of_jdk.is_empty() { jdk.clone() } else { jdk.at(&build.join("images/jdk")) };
+    let runtime = if of_jdk.is_empty() {
+        jdk.clone()
+    } else {
+        jdk.at(&Layout::new(build.into()).derived_jdk())
+    };
     let mut arguments = launch::ArgumentFile::new();
     for module in outside {
         let application = Application::open(module, jdk.release)?;
