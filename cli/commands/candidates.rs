@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 use globset::Glob;
-use previewgen_migration::{Blocked, Bytes, Candidate, Offer, Project, Survey, offers, survey};
-use previewgen_pipeline::{Jdk, Options};
+use previewgen_migration::{Blocked, Bytes, Candidate, Offer, Survey, offers, survey};
+use previewgen_pipeline::Options;
 use serde_json::json;
 
 use crate::config::closest;
@@ -30,8 +30,7 @@ pub struct Args {
 
 pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitCode> {
     let options = args.options.resolve(console)?;
-    let jdk = Some(Jdk::find(options.jdk.as_deref())?.home);
-    let project = Project { jdk, classes: options.classes.clone(), ..Project::default() };
+    let project = super::check::unbuilt_project(&options)?;
     let mut survey = survey(&project, &pick(offers(&project)?, &options, args.why.is_some())?)?;
     if let Some(class) = &args.why {
         explain(&survey, class, console)?;

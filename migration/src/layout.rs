@@ -114,14 +114,14 @@ impl Layout {
 
 pub(crate) struct Layouts<'p> {
     path: &'p ClassPath<'p>,
-    /// By class, and by whether preview is on. A class that is being laid out has `None`.
-    known: HashMap<(String, bool), Option<Layout>>,
-    depth: usize,
+    known: HashMap<(String, Build), Layout>,
+    /// The classes that are being laid out, the outermost first.
+    open: Vec<String>,
 }
 
 impl<'p> Layouts<'p> {
     pub fn new(path: &'p ClassPath<'p>) -> Self {
-        Self { path, known: HashMap::new(), depth: 0 }
+        Self { path, known: HashMap::new(), open: Vec::new() }
     }
 
     pub fn predict(&mut self, class: &ClassFile) -> Result<Prediction> {
@@ -142,23 +142,18 @@ impl<'p> Layouts<'p> {
 
     /// The layout that a class would have if it were compiled this way.
     pub fn of(&mut self, class: &ClassFile, build: Build) -> Result<Layout> {
-        // A field of the class's own type is never flattened.
-        let key = (class.name().to_owned(), build != Build::Regular);
-        let earlier = self.known.insert(key.clone(), None);
-        self.depth += 1;
+        if self.open.len() == DEEPEST_NESTING {
+            return Ok(Layout::default());
+        }
+        self.open.push(class.name().to_owned());
         let layout = self.arrange(class, build);
-        self.depth -= 1;
-        match earlier {
-            Some(earlier) => self.known.insert(key, earlier),
-            None => self.known.remove(&key),
-        };
+        self.open.pop();
         layout
     }
 
     fn arrange(&mut self, class: &ClassFile, build: Build) -> Result<Layout> {
-        let above = class.super_name().map(|name| self.named(name, build != Build::Regular));
-        let mut layout =
-            Layout { has_flat_form: false, ..above.transpose()?.flatten().unwrap_or_default() };
+        let above = class.super_name().map(|name| self.named(name, build)).transpose()?;
+        let mut layout = Layout { has_flat_form: false, ..above.flatten().unwrap_or_default() };
         let is_strict = build == Build::Value || class.is_record();
         let (mut slots, mut references, mut budget) = (Vec::new(), 0, FLATTENING_BUDGET);
         for field in class.fields()?.iter().filter(|field| !field.is(Flags::STATIC)) {
@@ -201,12 +196,12 @@ impl<'p> Layouts<'p> {
         if !self.is_value(held)? {
             return Ok(None);
         }
-        let Some(value) = self.named(held, true)? else { return Ok(None) };
+        let Some(value) = self.named(held, Build::Value)? else { return Ok(None) };
         let Some(slot) = value.flat(is_strict).filter(|slot| slot.size <= *budget) else {
             return Ok(None);
         };
         *budget -= slot.size;
-        let regular = self.named(held, false)?.map_or(0, |layout| layout.size());
+        let regular = self.named(held, Build::Regular)?.map_or(0, |layout| layout.size());
         holder.flattened.push((held.into(), regular.saturating_add(value.absorbed())));
         holder.spared += value.size();
         Ok(Some(slot))
@@ -218,24 +213,26 @@ impl<'p> Layouts<'p> {
         class.map_or(Ok(false), |class| class.inspect(|it| Ok(it.is_value_class())))
     }
 
-    /// The layout of a class on the path, as it is.
-    fn named(&mut self, name: &str, is_preview: bool) -> Result<Option<Layout>> {
-        let key = (name.to_owned(), is_preview);
-        if let Some(known) = self.known.get(&key) {
-            return Ok(known.clone());
-        }
-        let Some(class) = self.path.find(name)?.filter(|_| self.depth < DEEPEST_NESTING) else {
+    /// The layout of a class on the path, as a part of one that is built this way. There is none
+    /// for a class that would lie inside itself.
+    fn named(&mut self, name: &str, whole: Build) -> Result<Option<Layout>> {
+        let key = (name.to_owned(), whole);
+        if name == "java/lang/Object" || self.open.contains(&key.0) {
             return Ok(None);
-        };
+        }
+        if let Some(known) = self.known.get(&key) {
+            return Ok(Some(known.clone()));
+        }
+        let Some(class) = self.path.find(name)? else { return Ok(None) };
         let layout = class.inspect(|class| {
-            let build = match is_preview && class.version().is_preview() {
-                true if class.is_value_class() => Build::Value,
-                true => Build::Preview,
-                false => Build::Regular,
+            let build = match whole {
+                Build::Preview if class.is_value_class() => Build::Value,
+                Build::Preview if !class.version().is_preview() => Build::Regular,
+                _ => whole,
             };
             self.of(class, build)
         })?;
-        self.known.insert(key, Some(layout.clone()));
+        self.known.insert(key, layout.clone());
         Ok(Some(layout))
     }
 }

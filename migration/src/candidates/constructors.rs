@@ -84,7 +84,8 @@ impl Walk<'_> {
                     return Some(format!("a constructor sets the field {name} a second time"));
                 }
                 if let Call::Super(line) = progress.call
-                    && self.graph.line(at) >= line
+                    // A field's initializer lies outside the constructor, and will run first.
+ && (line..=self.graph.line(self.graph.ops.len() - 1)).contains(&self.graph.line(at))
                 {
                     return Some(format!("a constructor sets the field {name} after super(...)"));
                 }

@@ -78,8 +78,7 @@ fn declaration_line(source: &[u8], class: &str) -> Option<u32> {
     let wanted = class.rsplit('/').next()?.replace('$', ".");
     let outline = Outline::new(source);
     let declared = outline.types().iter().find(|it| it.name.replace('$', ".") == wanted)?;
-    let _ = declared;
-    None
+    declared.line.try_into().ok()
 }
 
 /// A member as people write it: `x`, `Point(int, int)` or `getX()`.

@@ -87,6 +87,8 @@ impl Scan {
                 continue;
             };
             let mut found = fields.resolve(suspect.class, &suspect.subject);
+            // There are only two `Boolean` objects in either mode, short of a deprecated constructor.
+            found.retain(|&it| kind != UseKind::Compare || index.name(it) != "java/lang/Boolean");
             if kind == UseKind::Compare && !suspect.other.is_empty() {
                 found.retain(|class| others.contains(class));
             } else if !matches!(kind, UseKind::Compare | UseKind::Hash) {
