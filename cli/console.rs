@@ -84,12 +84,16 @@ impl Console {
     /// Prints the error that ended a command, and picks the exit status.
     pub fn fail(&self, error: &anyhow::Error) -> ExitCode {
         let _ = writeln!(anstream::stderr(), "{ERROR}error:{ERROR:#} {error:#}");
-        let blames_code = error.chain().any(|cause| {
-            cause.is::<NearMisses>()
-                || cause.downcast_ref().is_some_and(previewgen_pipeline::Error::blames_code)
-        });
-        ExitCode::from(if blames_code { 1 } else { 2 })
+        ExitCode::from(if error.chain().any(blames_code) { 1 } else { 2 })
     }
+}
+
+fn blames_code(error: &(dyn std::error::Error + 'static)) -> bool {
+    let of_pipeline = match error.downcast_ref() {
+        Some(previewgen_deploy::Error::Pipeline(inner)) => Some(inner),
+        _ => error.downcast_ref(),
+    };
+    error.is::<NearMisses>() || of_pipeline.is_some_and(previewgen_pipeline::Error::blames_code)
 }
 
 /// Discards what is written once the reader has gone. So `check | head` ends without a message,

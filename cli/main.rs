@@ -1,9 +1,11 @@
 //! The `previewgen` command.
 
 mod commands;
+mod comparison;
 mod config;
 mod console;
 mod depfile;
+mod marking;
 mod options;
 
 use std::process::ExitCode;

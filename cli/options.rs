@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use clap::builder::{OsStringValueParser, TypedValueParser};
 use previewgen_gensrc::{Project, ProjectKind};
+use previewgen_migration::Accept;
 use previewgen_pipeline::{self as pipeline, HostBuild, Options};
 use serde::Deserialize;
 
@@ -96,6 +97,9 @@ pub struct BuildOptions {
     #[arg(skip)]
     #[serde(rename = "format")]
     pub configured_format: Option<Format>,
+
+    #[arg(skip)]
+    pub accept: Vec<Accept>,
 }
 
 impl BuildOptions {
@@ -150,6 +154,7 @@ impl BuildOptions {
                 Some(Cds::None) => pipeline::Cds::None,
             },
             flatten: self.flatten.or(file.flatten).unwrap_or(false),
+            accepted: file.accept,
             ..Options::default()
         })
     }
