@@ -124,8 +124,8 @@ public final class Agent implements ClassFileTransformer {
         }
     }
 
+    /** The JVM aborts on an exception from premain. System.exit would first wait for a minute. */
     private void stop(String reason) {
-        System.err.println("Error: " + path + ": " + reason);
-        System.exit(1);
+        throw new IllegalStateException(path + ": " + reason);
     }
 }
