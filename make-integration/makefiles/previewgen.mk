@@ -84,8 +84,14 @@ preview-check: $(PREVIEWGEN_DEPS)
 preview-clean:
 	$(call previewgen.command,clean)
 
-# This spares each of thousands of sources a search through Make's built-in rules.
+# Make would spend most of an idle run trying its built-in rules on thousands of sources. The first
+# line keeps most of them from sources. The others, for RCS and SCCS, can only be cancelled.
 %.java:
+%:: %,v
+%:: RCS/%,v
+%:: RCS/%
+%:: s.%
+%:: SCCS/s.%
 
 .PHONY: preview preview-diff preview-check preview-clean previewgen-force
 
