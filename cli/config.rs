@@ -63,7 +63,8 @@ fn locate(written: &Path, folder: &Path) -> PathBuf {
 fn explain(error: &toml::de::Error, name: &str, text: &str) -> anyhow::Error {
     let start = text.floor_char_boundary(error.span().map_or(0, |span| span.start));
     let number = text[..start].matches('\n').count();
-    let line = text.lines().nth(number).unwrap_or_default().trim();
+    let line =
+        text.lines().nth(number).and_then(|it| it.split('\r').next()).unwrap_or_default().trim();
     let message = error.message().replace("unknown field", "unknown key");
     let message = message.replace("unknown variant", "unknown value");
     let mut quoted = message.split('`').skip(1).step_by(2);

@@ -69,6 +69,7 @@ fn near_misses_name_the_line_and_the_fix() {
         ("/*value*/ @A(x = {1}) class A {}", "move it"),
         ("/*value*/ /* why */ class A {}", "move it"),
         ("class /*value*/ A {}", "move it"),
+        ("/*value*/\u{a0}class\u{a0}A {}", "move it"),
         ("/*value*/ /*value*/ class A {}", "already has"),
         ("/*value*/ enum A {}", "an enum cannot"),
         ("/*value*/ interface A {}", "an interface cannot"),

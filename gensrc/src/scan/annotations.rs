@@ -52,8 +52,14 @@ impl<'a> Names<'a> {
             return true;
         }
         let (first, rest) = written.split_at(written.find('.').unwrap_or(written.len()));
-        if let Some(full) = self.declared_here(first, on).or(self.imports.get(first).cloned()) {
-            return full + rest == wanted;
+        let first_means = wanted.strip_suffix(rest).unwrap_or_default();
+        if let Some(own) = self.declared_here(first, on) {
+            let package =
+                first_means.strip_suffix(&nested_name(self.tokens, self.declarations, own));
+            return package.is_some_and(|it| it.strip_suffix('.').unwrap_or(it) == self.package);
+        }
+        if let Some(imported) = self.imports.get(first) {
+            return imported == first_means;
         }
         let Some(prefix) = wanted.strip_suffix(written) else { return false };
         prefix.is_empty()
@@ -62,16 +68,10 @@ impl<'a> Names<'a> {
                 .is_some_and(|from| from == self.package || self.star_imports.contains(from))
     }
 
-    fn declared_here(&self, name: &str, on: &Declaration) -> Option<String> {
+    fn declared_here(&self, name: &str, on: &Declaration) -> Option<usize> {
         let outward = std::iter::successors(on.outer, |&inner| self.declarations[inner].outer);
         let mut scopes = outward.map(Some).chain([None]);
-        let index = scopes.find_map(|scope| self.declared.get(&(scope, name.as_bytes())))?;
-        let dot = if self.package.is_empty() { "" } else { "." };
-        Some(format!(
-            "{}{dot}{}",
-            self.package,
-            nested_name(self.tokens, self.declarations, *index)
-        ))
+        scopes.find_map(|scope| self.declared.get(&(scope, name.as_bytes())).copied())
     }
 }
 

@@ -34,6 +34,8 @@ impl Kind {
 
 /// Javac gives up long before this depth; deeper types are treated as if they were at it.
 const MAX_NESTING: usize = 256;
+/// No file system takes a class file with a longer name, so longer ones lose their outer parts.
+const LONGEST_NAME: usize = 256;
 
 pub struct Declaration {
     pub kind: Kind,
@@ -88,7 +90,12 @@ pub fn declarations(tokens: &Tokens) -> Vec<Declaration> {
 /// The name of a declaration within its package, such as `Map.Entry`.
 pub fn nested_name(tokens: &Tokens, all: &[Declaration], index: usize) -> String {
     let outward = std::iter::successors(Some(index), |&inner| all[inner].outer);
-    let mut names: Vec<_> = outward.map(|each| tokens.get(all[each].keyword + 1)).collect();
+    let mut room = LONGEST_NAME;
+    let names = outward.map(|each| tokens.get(all[each].keyword + 1)).map_while(|name| {
+        room = room.checked_sub(name.len() + 1)?;
+        Some(name)
+    });
+    let mut names: Vec<_> = names.collect();
     names.reverse();
     String::from_utf8_lossy(&names.join(&b'.')).into_owned()
 }

@@ -124,7 +124,7 @@ fn is_prose(tokens: &Tokens, index: usize, comment: &Range<usize>) -> bool {
     let (text, gap) = (&tokens.text.bytes, tokens.gap_before(index));
     let is_javadoc = matches!(text[comment.clone()], [b'/', b'*', b'*', space, ..] if space.is_ascii_whitespace());
     let follows_code =
-        gap.start > 0 && text[gap.start..comment.start].iter().all(|b| b" \t".contains(b));
+        gap.start > 0 && text[gap.start..comment.start].iter().rev().all(|b| b" \t".contains(b));
     let ends_line = text[comment.end..].iter().find(|byte| !b" \t".contains(byte));
     is_javadoc || follows_code && matches!(ends_line, Some(b'\n' | b'\r'))
 }

@@ -7,6 +7,8 @@ use memchr::{memchr2, memmem};
 use super::escapes::Text;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+/// Pasted from a web page it is no whitespace to javac, but must not hide a declaration.
+const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
 
 pub struct Tokens<'a> {
     pub text: Text<'a>,
@@ -23,6 +25,7 @@ impl<'a> Tokens<'a> {
             let rest = &text.bytes[start..];
             let (length, list) = match rest {
                 [space, ..] if space.is_ascii_whitespace() => (1, None),
+                _ if rest.starts_with(NO_BREAK_SPACE) => (NO_BREAK_SPACE.len(), None),
                 [b'/', b'/', ..] => (memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()), None),
                 [b'/', b'*', body @ ..] => match memmem::find(body, b"*/") {
                     Some(end) => (end + 4, Some(&mut comments)),
@@ -30,10 +33,7 @@ impl<'a> Tokens<'a> {
                 },
                 [b'"', b'"', b'"', ..] => (literal_length(rest, &rest[..3]), Some(&mut code)),
                 [b'"' | b'\'', ..] => (literal_length(rest, &rest[..1]), Some(&mut code)),
-                _ => {
-                    let word = rest.iter().take_while(|&&byte| is_word_byte(byte)).count();
-                    (word.max(1), Some(&mut code))
-                }
+                _ => (word_length(rest).max(1), Some(&mut code)),
             };
             if let Some(list) = list {
                 list.push(start..start + length);
@@ -87,6 +87,12 @@ impl<'a> Tokens<'a> {
 
 fn is_word_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | 0x80..)
+}
+
+fn word_length(text: &[u8]) -> usize {
+    let is_in_word =
+        |&at: &usize| is_word_byte(text[at]) && !text[at..].starts_with(NO_BREAK_SPACE);
+    (0..text.len()).take_while(is_in_word).count()
 }
 
 /// An unclosed string or character ends with its line, so that it hides nothing further on.
