@@ -4,7 +4,9 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use previewgen_gensrc::{FileDiff, write_stat};
+use previewgen_migration::ReviewedFile;
 use serde_json::json;
 
 use crate::comparison::{self, Change};
@@ -17,6 +19,9 @@ pub struct Args {
     /// Show only how many lines change in each file
     #[arg(long)]
     stat: bool,
+    /// Write a review page instead, with the classes and the findings; this compiles
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    html: Option<PathBuf>,
     /// Show only what differs from the overlay of a JDK, or of another output folder
     #[arg(long, value_name = "JDK|BUILD", allow_hyphen_values = true)]
     against: Option<PathBuf>,
@@ -33,7 +38,18 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitCode> {
         Some(other) => comparison::with_other(&options, other)?,
         None => comparison::with_regular(&options)?,
     };
-    print(&changes, args.stat, console)?;
+    if let Some(path) = &args.html {
+        let files: Vec<_> = changes.iter().map(reviewed).collect();
+        let label = args.against.map_or("Regular".into(), |other| other.display().to_string());
+        let page = super::check::review_page(&options, &files, &label, console)?;
+        (path.parent().map_or(Ok(()), std::fs::create_dir_all))
+            .and_then(|()| std::fs::write(path, page))
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        console.note(format!("wrote {}", path.display()));
+    }
+    if args.html.is_none() || args.stat {
+        print(&changes, args.stat, console)?;
+    }
     Ok(ExitCode::from(u8::from(args.exit_code && !changes.is_empty())))
 }
 
@@ -64,4 +80,9 @@ fn print(changes: &[Change], as_stat: bool, console: &Console) -> anyhow::Result
         diffs.iter().try_for_each(|diff| diff.write(&mut out, colour))?;
     }
     Ok(out.flush()?)
+}
+
+fn reviewed(change: &Change) -> ReviewedFile<'_> {
+    let Change { module, name, old, new, .. } = change;
+    ReviewedFile { module, path: name, old: old.as_deref(), new: new.as_deref() }
 }

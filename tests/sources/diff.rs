@@ -107,3 +107,14 @@ fn an_annotation_marks_and_stays() {
     let ran = space.previewgen("diff --source src --annotation t.AsValue").succeeds();
     ran.says("+@AsValue final value class A {}").omits("B.java");
 }
+
+#[test]
+fn html_writes_a_page_and_no_patch() {
+    let space = Space::new();
+    space.write("src/p/A.java", "package p; /*value*/ record A(int x) {} // <b>");
+    space.tool("javac", "-J-XX:TieredStopAtLevel=1 -d classes src/p/A.java").succeeds();
+    let mut diff = space.previewgen("diff --source src --classes classes --html out/review.html");
+    assert_eq!(diff.succeeds().stdout, "");
+    let page = space.read("out/review.html");
+    assert!(page.contains("p/A.java") && page.contains("&lt;b&gt;"));
+}
