@@ -56,7 +56,9 @@ impl ImageArgs {
         program: impl FnOnce(&Made) -> PathBuf,
     ) -> anyhow::Result<ExitCode> {
         let options = self.options.resolve(console)?;
-        let (build, built) = super::run::build(&options, Stage::Pack, console)?;
+        let modules = deploy::modules_to_build(&options, &self.add_modules)?;
+        let (build, built) =
+            super::run::build(&Options { modules, ..options.clone() }, Stage::Pack, console)?;
         let application = Application {
             jdk: build.jdk().context("linking needs a JDK")?,
             options: &options,

@@ -29,10 +29,10 @@ pub enum Error {
     Busy { output: PathBuf },
 
     #[error(
-        "none of --classes is the named module {module}{hint}; a runtime image cannot hold \
+        "none of --classes is the named module {module}; a runtime image cannot hold \
          class-path JARs or automatic modules, which run with the companion JAR"
     )]
-    NotLinkable { module: String, hint: String },
+    NotLinkable { module: String },
     #[error("{module} has no class {class}{hint}")]
     UnknownMain { module: String, class: String, hint: String },
     #[error("{module} does not say which class starts it: pass --main")]

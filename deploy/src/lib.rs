@@ -11,4 +11,4 @@ mod output;
 pub use bundle::{Bundle, BundleError, bundle, start_if_bundle};
 pub use error::{Error, Result};
 pub use jboss::{JbossModule, jboss, resource_jars};
-pub use link::{Application, Made, Step, link};
+pub use link::{Application, Made, Step, link, modules_to_build};

@@ -152,6 +152,18 @@ fn each_module_gets_its_own_jar_and_one_file_turns_all_on() {
     assert_eq!(Vec::from_iter(entries.keys()), ["trip/Trip.class"]);
 
     space.previewgen(&format!("link {inputs} --output image")).exits(2).says("--module");
-    space.previewgen(&format!("link {inputs} --module trip --cds none --output image")).succeeds();
+    space
+        .previewgen(&format!("link {inputs} --module trip --build b --cds none --output image"))
+        .succeeds();
     assert_eq!(geo::start(&space, "image/bin/trip", true).succeeds().stdout, expected);
+
+    // The module that starts the application needs no marker.
+    space.edit("src/trip/org/trip/Trip.java", "/*value*/", "");
+    let expected = format!("{PREVIEW}false\n");
+    space
+        .previewgen(&format!("link {inputs} --module trip --build b --cds none --output image"))
+        .succeeds();
+    assert_eq!(geo::start(&space, "image/bin/trip", true).succeeds().stdout, expected);
+    assert_eq!(java(&space, "@b/preview.args -p mods -m trip/org.trip.Trip"), expected);
+    assert!(!space.path("b/lib/trip-preview.jar").exists());
 }

@@ -44,6 +44,7 @@ pub fn jboss(
     let output = output::resolve(output)?;
     output::check_folder(&output, output::inputs(options).chain([module_dir.to_owned()]))?;
     let built = built.modules.iter().find(|it| it.name == module && it.kind != ModuleKind::Jdk);
+    let built = built.filter(|built| !built.sources.is_empty());
     let built = built.ok_or_else(|| Error::NoOverlay { module: module.into() })?;
     let overlay = Overlay::from_dir(&built.preview_dir)?;
 

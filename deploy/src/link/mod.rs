@@ -10,12 +10,13 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use jimage_overlay::{Container, Image, Overlay, Overlays, Repack};
+use jimage_overlay::{Container, Image, Overlays, Repack};
 use previewgen_pipeline::stamp::Stamp;
-use previewgen_pipeline::{Cds, Jdk, ModuleKind, Options, Outcome, cds, companion, expand_classes};
+use previewgen_pipeline::{Cds, Jdk, ModuleKind, Options, Outcome, cds, companion};
 use serde::Serialize;
 
 use self::modules::Modules;
+pub use self::modules::modules_to_build;
 use self::runtime::Kept;
 use crate::inventory::{self, Key};
 use crate::output::{self, Staging};
@@ -90,14 +91,10 @@ impl<'a> Plan<'a> {
         let &Application { jdk, options, built, module, add_modules, train, .. } = application;
         let built_with =
             built.modules.iter().filter(|it| it.name == module).flat_map(|it| &it.classes);
-        let mut classes = Vec::new();
-        for given in options.classes.iter().chain(built_with) {
-            classes.extend(expand_classes(given)?);
-        }
-        let roots: Vec<_> =
-            [module].into_iter().chain(add_modules.iter().map(|it| &**it)).collect();
-        let modules = Modules::find(&classes, jdk.release, &roots)?;
-        let main = main_class(application, &modules.named[module].container)?;
+        let roots = [module].into_iter().chain(add_modules.iter().map(String::as_str));
+        let modules = Modules::find(options.classes.iter().chain(built_with), jdk.release, roots)?;
+        let root = modules.named.get(module).ok_or(Error::NotLinkable { module: module.into() })?;
+        let main = main_class(application, &root.container)?;
 
         let mut regular = BTreeMap::new();
         for (name, module) in &modules.named {
@@ -105,7 +102,7 @@ impl<'a> Plan<'a> {
         }
         let (mut overlays, mut of_jdk) = (Overlays::new(), Overlays::new());
         for module in &built.modules {
-            let overlay = Overlay::from_dir(&module.preview_dir)?;
+            let overlay = companion::overlay_of(module)?;
             let holder = if module.kind == ModuleKind::Jdk { &mut of_jdk } else { &mut overlays };
             holder.insert(module.name.clone(), overlay);
         }
@@ -222,7 +219,7 @@ fn main_class(application: &Application, classes: &Container) -> Result<String> 
     Err(Error::UnknownMain { module, hint: suggestion(&class, known()), class })
 }
 
-/// Text such as `; did you mean geo?`, or none.
+/// Text such as ` (did you mean com.ex.Main?)`, or none.
 fn suggestion(given: &str, known: impl Iterator<Item = String>) -> String {
     let distance = |name: &str| {
         let simple = name.rsplit('.').next().unwrap_or(name);

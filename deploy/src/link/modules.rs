@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use jimage_overlay::{Archive, Container};
 use previewgen_classfile::ModuleDescriptor;
 
-use crate::{Error, Result, files};
+use previewgen_pipeline::{Jdk, Options, expand_classes, preview_sources};
+
+use crate::{Result, files};
 
 pub const DESCRIPTOR: &str = "module-info.class";
 
@@ -25,26 +27,42 @@ pub struct Modules {
     pub unnamed: Vec<PathBuf>,
 }
 
+/// The `--module` options that build every overlay of an application. The module that starts it
+/// may have no markers, and those that it requires need not be named.
+pub fn modules_to_build(options: &Options, add_modules: &[String]) -> Result<Vec<String>> {
+    let release = Jdk::find(options.jdk.as_deref())?.release;
+    let roots = options.modules.iter().chain(add_modules).map(String::as_str);
+    let linked = Modules::find(options.classes.iter(), release, roots)?.named;
+    if linked.len() < 2 || options.modules.is_empty() || options.sources.is_empty() {
+        return Ok(options.modules.clone());
+    }
+    let marked = preview_sources(&Options { modules: Vec::new(), ..options.clone() })?;
+    let marked = marked.into_iter().map(|module| module.name).filter(|it| linked.contains_key(it));
+    let others = options.modules.iter().filter(|&name| !linked.contains_key(name)).cloned();
+    let modules: Vec<_> = marked.chain(others).collect();
+    Ok(if modules.is_empty() { options.modules.clone() } else { modules })
+}
+
 impl Modules {
     /// Keeps `roots`, the modules that provide services, and all that those require.
-    pub fn find(classes: &[PathBuf], release: u32, roots: &[&str]) -> Result<Self> {
+    pub fn find<'a>(
+        classes: impl Iterator<Item = &'a PathBuf>,
+        release: u32,
+        roots: impl Iterator<Item = &'a str>,
+    ) -> Result<Self> {
         let (mut all, mut unnamed) = (BTreeMap::new(), Vec::new());
-        for path in classes {
-            let container = Container::open(path)?.for_release(release)?;
+        let classes: Result<Vec<_>, _> = classes.map(|given| expand_classes(given)).collect();
+        for path in classes?.into_iter().flatten() {
+            let container = Container::open(&path)?.for_release(release)?;
             let Some(descriptor) = container.descriptor()? else {
-                unnamed.push(path.into());
+                unnamed.push(path);
                 continue;
             };
             all.entry(descriptor.name.clone()).or_insert(Module { container, descriptor });
         }
-        if let Some(&module) = roots.first().filter(|&&root| !all.contains_key(root)) {
-            let hint = super::suggestion(module, all.keys().cloned());
-            return Err(Error::NotLinkable { module: module.into(), hint });
-        }
-
         let providers = all.iter().filter(|(_, module)| !module.descriptor.provides.is_empty());
         let mut wanted: Vec<String> = providers.map(|(name, _)| name.clone()).collect();
-        wanted.extend(roots.iter().map(|&root| root.into()));
+        wanted.extend(roots.map(String::from));
         let mut named = BTreeMap::new();
         while let Some(name) = wanted.pop() {
             let Some(module) = all.remove(&name) else { continue };

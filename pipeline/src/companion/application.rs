@@ -23,7 +23,7 @@ impl<'a> Application<'a> {
     pub fn open(module: &'a BuiltModule, release: u32) -> Result<Self> {
         let base = Container::open(&module.regular)?;
         let regular = base.for_release(release)?;
-        let overlay = Overlay::from_dir(&module.preview_dir)?;
+        let overlay = overlay_of(module)?;
         let is_multi_release = base.is_multi_release()?;
         let (mut replaced_resources, mut preview_only) = (Overlay::new(), Vec::new());
         for (name, preview) in overlay.iter() {
@@ -46,6 +46,14 @@ impl<'a> Application<'a> {
     pub fn needs_patch(&self) -> bool {
         self.has_preview_only_files || !self.replaced_resources.is_empty()
     }
+}
+
+/// A module without preview sources has no folder of preview classes either.
+pub fn overlay_of(module: &BuiltModule) -> Result<Overlay> {
+    if module.sources.is_empty() {
+        return Ok(Overlay::new());
+    }
+    Ok(Overlay::from_dir(&module.preview_dir)?)
 }
 
 /// Refuses a preview class that was compiled from the base version of a class whose later version

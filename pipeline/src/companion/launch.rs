@@ -54,7 +54,12 @@ pub fn lines(
 ) -> Result<Vec<String>> {
     let Application { module, regular, .. } = application;
     let text = |path: &Path| path.to_string_lossy().into_owned();
-    let others = module.classes.iter().filter(|path| **path != module.regular);
+    // The JVM does not run jmods; `link` takes them.
+    let runs = |path: &Path| path.extension().is_none_or(|it| it != "jmod");
+    if !runs(&module.regular) {
+        return Ok(Vec::new());
+    }
+    let others = module.classes.iter().filter(|path| **path != module.regular && runs(path));
     let path: Vec<_> = [&module.regular].into_iter().chain(others).map(|it| text(it)).collect();
     let path = path.join(&PATH_SEPARATOR.to_string());
     let main = main_class(regular)?.unwrap_or_else(|| "MAIN_CLASS".into());

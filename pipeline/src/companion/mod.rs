@@ -11,7 +11,7 @@ mod launch;
 
 use std::path::{Path, PathBuf};
 
-pub use application::{main_class, protection};
+pub use application::{main_class, overlay_of, protection};
 use jimage_overlay::Overlay;
 
 use self::application::Application;
@@ -69,7 +69,7 @@ pub fn make(jdk: &Jdk, build: &Path, modules: &[BuiltModule]) -> crate::Result<C
     let (of_jdk, outside): (Vec<_>, Vec<_>) =
         modules.iter().partition(|module| module.kind == ModuleKind::Jdk);
     let mut made = Companions::default();
-    if outside.is_empty() {
+    if outside.iter().all(|module| module.sources.is_empty()) {
         return Ok(made);
     }
     let agent = agent::class_file(jdk)?;
@@ -81,25 +81,32 @@ pub fn make(jdk: &Jdk, build: &Path, modules: &[BuiltModule]) -> crate::Result<C
     let mut arguments = launch::ArgumentFile::new();
     for module in outside {
         let application = Application::open(module, jdk.release)?;
-        let jar = add_jars(&mut made, &mut arguments, build, &application, &agent)?;
+        let companion = build.join(jar_path(module, "preview"));
+        if !application.overlay.is_empty() {
+            add_jars(&mut made, &mut arguments, build, &application, &agent)?;
+        }
         let (java, argument_file) = (runtime.launcher("java"), build.join(ARGUMENT_FILE));
-        made.launch_lines.extend(launch::lines(&java, &argument_file, &jar, &application)?);
+        made.launch_lines.extend(launch::lines(&java, &argument_file, &companion, &application)?);
     }
     made.files.push((ARGUMENT_FILE.into(), arguments.into_bytes()));
     Ok(made)
 }
 
-/// Adds one module's files and options, and returns where its companion JAR will be.
+fn jar_path(module: &BuiltModule, suffix: &str) -> PathBuf {
+    Path::new("lib").join(format!("{}-{suffix}.jar", module.name))
+}
+
+/// Adds one module's files and options.
 fn add_jars(
     made: &mut Companions,
     arguments: &mut launch::ArgumentFile,
     build: &Path,
     application: &Application,
     agent: &[u8],
-) -> Result<PathBuf> {
+) -> Result<()> {
     let Application { module, overlay, .. } = application;
     let mut add = |suffix: &str, bytes| {
-        let path = Path::new("lib").join(format!("{}-{suffix}.jar", module.name));
+        let path = jar_path(module, suffix);
         made.files.push((path.clone(), bytes));
         build.join(path)
     };
@@ -112,7 +119,7 @@ fn add_jars(
         let resources = add("preview-resources", jar(application.replaced_resources.iter())?);
         arguments.add_path("-Xbootclasspath/a:", &resources)?;
     }
-    Ok(companion)
+    Ok(())
 }
 
 fn companion_jar(module: &str, overlay: &Overlay, agent: &[u8]) -> Result<Vec<u8>> {
