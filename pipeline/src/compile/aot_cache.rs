@@ -4,13 +4,15 @@
 //! compiles with a JDK, and someone who builds once never pays for it.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use crate::fingerprint::Digest;
 use crate::{Jdk, Result, files, user_cache};
 
 /// About 30 MB each.
 const JDKS_KEPT: usize = 4;
+/// Training fails on a full disk, but also, every time, on a JVM that has no AOT caches.
+const RETRY_AFTER: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// For a short run on few cores. A cache is valid only under the collector that it was made with,
 /// and only while the heap is small enough for compressed pointers.
@@ -56,7 +58,9 @@ impl AotCache {
     }
 
     pub fn needs_training(&self) -> bool {
-        self.is_known && !self.file().is_file() && !self.folder.join("unsupported").exists()
+        let failed = self.folder.join("failed").metadata().and_then(|it| it.modified());
+        let failed_lately = failed.is_ok_and(|at| at.elapsed().is_ok_and(|ago| ago < RETRY_AFTER));
+        self.is_known && !self.file().is_file() && !failed_lately
     }
 
     /// An error here only means that javac goes on without a cache.
@@ -68,7 +72,7 @@ impl AotCache {
         let work = self.folder.join("training");
         let trained = train_in(&work, jdk).and_then(|made| match made {
             Some(cache) => Ok(fs_err::rename(cache, self.file())?),
-            None => Ok(fs_err::write(self.folder.join("unsupported"), b"unsupported\n")?),
+            None => Ok(fs_err::write(self.folder.join("failed"), b"")?),
         });
         files::remove(&work)?;
         trained
