@@ -32,7 +32,11 @@ fn whole_jdk(table: &mut Table) {
     ];
     for (job, ours, mut command) in jobs {
         table.row(job, ours, "`jdeps -summary`", jdeps_time, Goal::Faster(5.0));
-        table.figure(&format!("{job}: heap"), &format!("{} MB", peak_heap_mb(&mut command)), "< 300 MB");
+        table.figure(
+            &format!("{job}: heap"),
+            &format!("{} MB", peak_heap_mb(&mut command)),
+            "< 300 MB",
+        );
     }
 }
 
@@ -44,7 +48,9 @@ fn review_page(table: &mut Table) {
         space.write(file, format!("package many;\n\n/** Number {n}. */\npublic {class}\n"));
     }
     space.tool("javac", "-d classes").args(&files).succeeds();
-    space.previewgen("diff --module many --source src --classes classes --html page.html").succeeds();
+    space
+        .previewgen("diff --module many --source src --classes classes --html page.html")
+        .succeeds();
     let mut browser = browser::Browser::start(&space);
     let mut open = || -> Duration {
         browser.call("Page.navigate", serde_json::json!({ "url": "about:blank" }));

@@ -50,20 +50,30 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn pick(offers: Vec<Offer>, options: &Options, is_for_one_class: bool) -> anyhow::Result<Vec<Offer>> {
+fn pick(
+    offers: Vec<Offer>,
+    options: &Options,
+    is_for_one_class: bool,
+) -> anyhow::Result<Vec<Offer>> {
     let mut entries = offers.iter().filter(|offer| !offer.is_jdk).cloned().peekable();
     if options.modules.is_empty() {
         return Ok(match entries.peek() {
             // A project's own classes come before its dependencies.
-            Some(_) if options.project_name.is_some() && !is_for_one_class => entries.take(1).collect(),
+            Some(_) if options.project_name.is_some() && !is_for_one_class => {
+                entries.take(1).collect()
+            }
             Some(_) => entries.collect(),
-            None => offers.into_iter().filter(|it| is_for_one_class || it.name == "java.base").collect(),
+            None => {
+                offers.into_iter().filter(|it| is_for_one_class || it.name == "java.base").collect()
+            }
         });
     }
     let mut picked = Vec::new();
     for pattern in &options.modules {
         let glob = Glob::new(pattern)?.compile_matcher();
-        let is_named = |it: &&Offer| glob.is_match(&it.name) || glob.is_match(it.name.trim_end_matches(".jar"));
+        let is_named = |it: &&Offer| {
+            glob.is_match(&it.name) || glob.is_match(it.name.trim_end_matches(".jar"))
+        };
         let named: Vec<_> = offers.iter().filter(is_named).cloned().collect();
         match entries.peek().filter(|first| !first.has_descriptor) {
             _ if !named.is_empty() => picked.extend(named),
@@ -91,8 +101,11 @@ fn list(candidates: &[Candidate], console: &Console) -> std::io::Result<()> {
         let saved = candidate.bytes.map(|it| [it.object, it.field, it.strict_field, it.element]);
         let [object, field, strict, element] =
             saved.map_or(["-"; 4].map(String::from), |all| all.map(|it| it.saved().to_string()));
-        let (score, class, notes) = (candidate.score, &candidate.class, notes(candidate).join(", "));
-        let row = format!("{score:5}  {object:>6}  {field:>5}  {strict:>6}  {element:>7}  {class}  {notes}");
+        let (score, class, notes) =
+            (candidate.score, &candidate.class, notes(candidate).join(", "));
+        let row = format!(
+            "{score:5}  {object:>6}  {field:>5}  {strict:>6}  {element:>7}  {class}  {notes}"
+        );
         writeln!(out, "{}", row.trim_end())?;
     }
     out.flush()
@@ -107,6 +120,7 @@ fn notes(candidate: &Candidate) -> Vec<String> {
         (candidate.has_equals_and_hash_code, "equals and hashCode".into()),
         (uses > 0, format!("identity uses: {uses}")),
         (candidate.breaks_serialization, "needs writeReplace".into()),
+        (candidate.constructor_reads_fields, "constructor must read x, not this.x".into()),
         (!candidate.needs.is_empty(), format!("with {}", candidate.needs.join(" and "))),
     ];
     notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
@@ -121,8 +135,12 @@ fn explain(survey: &Survey, class: &str, console: &Console) -> anyhow::Result<()
         (None, None) => {
             let names = survey.candidates.iter().map(|it| it.class.as_str());
             let mut names = names.chain(survey.blocked.iter().map(|it| it.class.as_str()));
-            let by_simple_name = names.clone().find(|name| name.rsplit(['.', '$']).next() == Some(class));
-            bail!("there is no class `{class}`{}", suggestion(by_simple_name.unwrap_or(class), &mut names));
+            let by_simple_name =
+                names.clone().find(|name| name.rsplit(['.', '$']).next() == Some(class));
+            bail!(
+                "there is no class `{class}`{}",
+                suggestion(by_simple_name.unwrap_or(class), &mut names)
+            );
         }
         _ if console.format() == Format::Json => {
             return console.json(&json!({ "candidate": candidate, "blocked": blocked }));
@@ -148,14 +166,22 @@ fn write_gains(out: &mut impl Write, candidate: &Candidate) -> std::io::Result<(
             writeln!(out, "  {place}: {regular} bytes now, {value} when marked")?;
         }
     }
-    candidate.identity_uses.iter().try_for_each(|it| writeln!(out, "  {}: {}", it.position(), it.reason))
+    candidate
+        .identity_uses
+        .iter()
+        .try_for_each(|it| writeln!(out, "  {}: {}", it.position(), it.reason))
 }
 
 fn write_blockers(out: &mut impl Write, blocked: &Blocked) -> std::io::Result<()> {
     writeln!(out, "{} cannot be a value class", blocked.class)?;
     for blocker in &blocked.blockers {
         let line = blocker.line.map(|line| format!(":{line}")).unwrap_or_default();
-        writeln!(out, "  {}{line}: {}", blocker.file.as_ref().unwrap_or(&blocked.file), blocker.reason)?;
+        writeln!(
+            out,
+            "  {}{line}: {}",
+            blocker.file.as_ref().unwrap_or(&blocked.file),
+            blocker.reason
+        )?;
     }
     Ok(())
 }

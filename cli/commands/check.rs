@@ -30,7 +30,8 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitCode> {
         Format::Sarif => console.json(&report.sarif())?,
     }
     for unused in &report.unused_accepts {
-        console.note(format!("note: no {} finding is left to accept: {}", unused.code, unused.reason));
+        console
+            .note(format!("note: no {} finding is left to accept: {}", unused.code, unused.reason));
     }
     let fails = report.errors > 0 || args.deny.is_some() && report.warnings > 0;
     Ok(ExitCode::from(u8::from(fails)))
@@ -54,8 +55,9 @@ fn with_project<T>(
     console: &Console,
     examine: impl FnOnce(&Project) -> migration::Result<T>,
 ) -> anyhow::Result<T> {
-    let asks_for_a_build =
-        !(options.modules.is_empty() && options.sources.is_empty() && options.preview_sources.is_empty());
+    let asks_for_a_build = !(options.modules.is_empty()
+        && options.sources.is_empty()
+        && options.preview_sources.is_empty());
     if asks_for_a_build || options.classes.is_empty() || options.build.exists() {
         let (_lock, outcome) = super::run::build(options, Stage::Compile, console)?;
         let mut project = outcome.project(options);

@@ -6,7 +6,7 @@ use aho_corasick::AhoCorasick;
 use previewgen_classfile::{ClassFile, Flags, descriptor};
 use rayon::prelude::*;
 
-use crate::candidates::constructor_blocker;
+use crate::candidates::constructors;
 use crate::class_path::ClassPath;
 use crate::layout::{Build, Layouts};
 use crate::unit::{Loaded, Unit};
@@ -68,9 +68,10 @@ fn with_refused_records(unit: &Unit, files: &BTreeSet<String>) -> Result<BTreeSe
     let mut refused = BTreeSet::new();
     for name in unit.class_names()? {
         if let Some(&file) = name.split('$').next().and_then(|top| by_top.get(top))
-            && unit
-                .listed(&name)?
-                .inspect(|it| Ok(it.is_record() && constructor_blocker(it)?.is_some()))?
+            && unit.listed(&name)?.inspect(|it| {
+                Ok(it.is_record()
+                    && constructors(it).map(|it| it.blocker.is_some() || it.read_fields)?)
+            })?
         {
             refused.insert(file.clone());
         }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use previewgen_classfile::{ClassFile, Flags};
 use serde::Serialize;
 
-use super::constructor_blocker;
+use super::constructors;
 use crate::class_path::ClassPath;
 use crate::findings::describe;
 use crate::index::{ClassId, Index};
@@ -88,7 +88,7 @@ impl<'d> Declarations<'d> {
                 reasons.push("its finalize() would never run".into());
             }
         }
-        Ok(reasons.into_iter().map(Blocker::from).chain(constructor_blocker(class)?).collect())
+        Ok(reasons.into_iter().map(Blocker::from).chain(constructors(class)?.blocker).collect())
     }
 
     fn is_exported(&self, id: ClassId) -> bool {

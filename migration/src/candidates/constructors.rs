@@ -10,8 +10,16 @@ use crate::Result;
 use crate::flow::{Follower, Graph, THIS, Trace, Tracked};
 use crate::index::Index;
 
-/// Why javac would refuse one of the class's constructors, if it would.
-pub(crate) fn constructor_blocker(class: &ClassFile) -> Result<Option<Blocker>> {
+/// What javac would say to a class's constructors.
+#[derive(Default)]
+pub(crate) struct Constructors {
+    pub blocker: Option<Blocker>,
+    /// javac allows an early read as `x` and not as `this.x`, which compile to the same code.
+    pub read_fields: bool,
+}
+
+pub(crate) fn constructors(class: &ClassFile) -> Result<Constructors> {
+    let mut verdict = Constructors::default();
     let mut fields = class.fields()?;
     fields.retain(|field| !field.is(Flags::STATIC));
     let nothing = Index::default();
@@ -23,16 +31,14 @@ pub(crate) fn constructor_blocker(class: &ClassFile) -> Result<Option<Blocker>> 
         let graph = Graph::new(code)?;
         if !graph.ops.iter().any(|(_, op)| *op == Op::Return) {
             let reason = "a constructor always throws, so it cannot end with super()";
-            return Ok(Some(Blocker::on_line(reason.into(), graph.code.line(0))));
+            verdict.blocker.get_or_insert(Blocker::on_line(reason.into(), graph.code.line(0)));
         }
         let trace = Trace::new(&graph, method, &tracked)?;
-        let mut walk = Walk { class, fields: &fields, graph: &graph, trace: &trace, blocker: None };
+        let mut walk =
+            Walk { class, fields: &fields, graph: &graph, trace: &trace, verdict: &mut verdict };
         graph.follow(&mut walk, Progress::default())?;
-        if walk.blocker.is_some() {
-            return Ok(walk.blocker);
-        }
     }
-    Ok(None)
+    Ok(verdict)
 }
 
 struct Walk<'w> {
@@ -40,7 +46,7 @@ struct Walk<'w> {
     fields: &'w [Member<'w>],
     graph: &'w Graph<'w>,
     trace: &'w Trace<'w>,
-    blocker: Option<Blocker>,
+    verdict: &'w mut Constructors,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -69,7 +75,7 @@ impl Walk<'_> {
         position.filter(|_| field.class == self.class.name())
     }
 
-    fn fault(&self, at: usize, progress: &mut Progress) -> Option<String> {
+    fn fault(&mut self, at: usize, progress: &mut Progress) -> Option<String> {
         let operands = self.trace.operands[at];
         let (is_on_this, passes_this) = (operands.first & THIS != 0, operands.later & THIS != 0);
         let is_early = progress.call <= Call::Implicit;
@@ -92,6 +98,7 @@ impl Walk<'_> {
                 passes_this.then(|| format!("the field {name} is set to `this`"))
             }
             Op::GetField(field) if is_on_this && let Some(position) = self.position(field) => {
+                self.verdict.read_fields |= is_early && !self.fields[position].is(Flags::SYNTHETIC);
                 let is_unset = is_early && !progress.surely_set.contains(&position);
                 is_unset.then(|| {
                     format!("a constructor reads the field {} before setting it", field.name)
@@ -129,7 +136,7 @@ impl Follower for Walk<'_> {
 
     fn step(&mut self, at: usize, progress: &mut Progress) {
         if let Some(reason) = self.fault(at, progress) {
-            self.blocker.get_or_insert(Blocker::on_line(reason, self.graph.line(at)));
+            self.verdict.blocker.get_or_insert(Blocker::on_line(reason, self.graph.line(at)));
         }
     }
 

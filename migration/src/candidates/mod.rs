@@ -13,7 +13,7 @@ use serde::Serialize;
 
 pub use self::blockers::Blocker;
 use self::blockers::Declarations;
-pub(crate) use self::constructors::constructor_blocker;
+pub(crate) use self::constructors::constructors;
 use self::score::Holders;
 use crate::class_path::ClassPath;
 use crate::flow::Scan;
@@ -47,6 +47,8 @@ pub struct Candidate {
     pub has_equals_and_hash_code: bool,
     /// Whether it needs a `writeReplace` method to stay serializable.
     pub breaks_serialization: bool,
+    /// Whether a constructor reads a field, which javac then accepts as `x` but not as `this.x`.
+    pub constructor_reads_fields: bool,
     /// The superclasses that must be marked with it.
     pub needs: Vec<String>,
     /// The warnings that `check` would give.
@@ -93,7 +95,8 @@ pub fn offers(project: &Project) -> Result<Vec<Offer>> {
 pub fn survey(project: &Project, wanted: &[Offer]) -> Result<Survey> {
     let path = ClassPath::open(project)?;
     let index = Index::new(&path)?;
-    let module_of = |id: ClassId| wanted.iter().find(|it| it.holds(index[id].loaded.unit)).map(|it| &it.name);
+    let module_of =
+        |id: ClassId| wanted.iter().find(|it| it.holds(index[id].loaded.unit)).map(|it| &it.name);
     let surveyed: Vec<_> = index.ids().filter(|&id| module_of(id).is_some()).collect();
     let declarations = Declarations::new(&path, &index)?;
     let blockers = surveyed
@@ -133,6 +136,7 @@ pub fn survey(project: &Project, wanted: &[Offer]) -> Result<Survey> {
                 breaks_serialization: serialization::is_serializable(&index, id)
                     && (is_concrete || !index[id].fields.is_empty())
                     && !serialization::has_serial_form(&path, it)?,
+                constructor_reads_fields: constructors(it)?.read_fields,
                 needs: needs.get(&id).cloned().unwrap_or_default(),
                 identity_uses: warnings.remove(&id).unwrap_or_default(),
             };
@@ -219,4 +223,3 @@ fn has_equals_and_hash_code(class: &ClassFile) -> Result<bool> {
         |name, descriptor| methods.iter().any(|it| it.name == name && it.descriptor == descriptor);
     Ok(has("equals", "(Ljava/lang/Object;)Z") && has("hashCode", "()I"))
 }
-

@@ -1,6 +1,7 @@
 //! Follows objects of chosen classes through a method's stack and locals, and between methods
 //! through fields.
 
+mod facts;
 mod graph;
 mod trace;
 mod tracked;

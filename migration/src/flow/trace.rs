@@ -10,6 +10,7 @@ use crate::Result;
 pub(crate) type Value = u128;
 
 pub(crate) const THIS: Value = 1;
+pub(crate) const UNRELATED: Value = 2;
 
 /// What an instruction takes from the stack, the deepest first.
 #[derive(Clone, Copy, Default)]
@@ -54,14 +55,19 @@ impl Frame {
 impl<'t> Trace<'t> {
     pub fn new(graph: &'t Graph<'t>, method: &Member, tracked: &'t Tracked<'t>) -> Result<Self> {
         let operands = vec![Operands::default(); graph.ops.len()];
-        let mut trace = Self { graph, tracked, sources: vec![Origin::This.into()], operands };
+        let mut trace = Self {
+            graph,
+            tracked,
+            sources: vec![Origin::This.into(), Origin::Unrelated.into()],
+            operands,
+        };
         let (mut frame, mut slot) = (Frame::default(), 0_u16);
         if !method.is(Flags::STATIC) {
             frame.set_local(0, THIS);
             slot = 1;
         }
         for parameter in descriptor::parameters(method.descriptor) {
-            frame.set_local(slot, trace.value(tracked.of_type(parameter)));
+            frame.set_local(slot, trace.value(tracked.of_declared(parameter)));
             slot = slot.saturating_add(descriptor::slots(parameter) as u16);
         }
         graph.follow(&mut trace, frame)?;
@@ -118,7 +124,7 @@ impl<'t> Trace<'t> {
     fn result(&mut self, op: &Op, taken: Operands, frame: &Frame) -> Value {
         let tracked = self.tracked;
         match *op {
-            Op::Null => self.value(Some(Origin::Null)),
+            Op::Null | Op::Constant(_) => UNRELATED,
             Op::Load(slot) => frame.local(slot),
             Op::New(class) => self.value(tracked.of_class(class)),
             Op::NewArray(element) => {
@@ -133,7 +139,7 @@ impl<'t> Trace<'t> {
                 taken.first
             }
             Op::Invoke(_, method) => {
-                self.value(tracked.of_type(descriptor::result(method.descriptor)))
+                self.value(tracked.of_declared(descriptor::result(method.descriptor)))
             }
             _ => 0,
         }

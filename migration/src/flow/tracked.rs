@@ -16,7 +16,8 @@ pub(crate) struct Tracked<'i> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Origin {
     This,
-    Null,
+    /// `null`, or an object whose type rules the tracked classes out.
+    Unrelated,
     /// An object of a tracked class, or an array of them with this many dimensions.
     Class(ClassId, u8),
     /// Whatever any code stores in this field.
@@ -62,14 +63,23 @@ impl<'i> Tracked<'i> {
             .map(|class| Origin::Class(class, 0))
     }
 
-    pub fn of_type(&self, descriptor: &str) -> Option<Origin> {
+    fn of_type(&self, descriptor: &str) -> Option<Origin> {
         let element = descriptor.trim_start_matches('[');
         let class = self.index.id(descriptor::class(element)?).filter(|&it| self.contains(it))?;
         Some(Origin::Class(class, (descriptor.len() - element.len()).try_into().ok()?))
     }
 
+    /// A parameter or a method's result. There is no origin for one that could be anything.
+    pub fn of_declared(&self, descriptor: &str) -> Option<Origin> {
+        let class = descriptor::class(descriptor).and_then(|name| self.index.id(name));
+        match class {
+            Some(class) if !self.supertypes.contains(&class) => Some(Origin::Unrelated),
+            _ => self.of_type(descriptor),
+        }
+    }
+
     pub fn of_field(&self, field: &Reference) -> Option<Origin> {
-        self.of_type(field.descriptor).or_else(|| self.opaque_field(field).map(Origin::Field))
+        self.of_declared(field.descriptor).or_else(|| self.opaque_field(field).map(Origin::Field))
     }
 
     /// The field, if it can hold a tracked object without its type saying so.

@@ -1,13 +1,13 @@
 //! Preview classes that differ from their regular twins by more than being value classes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use previewgen_classfile::{ClassFile, Flags, Member};
 use rayon::prelude::*;
 
 use crate::class_path::ClassPath;
 use crate::findings::{Place, describe};
-use crate::unit::Unit;
+use crate::unit::{Loaded, Unit};
 use crate::{Code, Finding, Result, dotted};
 
 const LISTED: usize = 5;
@@ -16,16 +16,38 @@ const LISTED: usize = 5;
 type Parts<'c, T> = BTreeMap<(&'c str, &'c str), (String, T)>;
 
 pub(super) fn findings(path: &ClassPath) -> Result<Vec<Finding>> {
-    let findings = path.overlay_classes()?.into_par_iter().map(|preview| {
+    let classes = path.overlay_classes()?;
+    let inlined = inlined_fields(&classes)?;
+    let findings = classes.into_par_iter().map(|preview| {
         let Some(twin) = path.twin(&preview)?.filter(|twin| twin.bytes != preview.bytes) else {
             return Ok(None);
         };
-        twin.inspect(|old| preview.inspect(|new| compare(preview.unit, old, new)))
+        twin.inspect(|old| preview.inspect(|new| compare(preview.unit, old, new, &inlined)))
     });
     findings.filter_map(Result::transpose).collect()
 }
 
-fn compare(overlay: &Unit, old: &ClassFile, new: &ClassFile) -> Result<Option<Finding>> {
+/// A value class's fields are final, so one with a constant initializer becomes a constant, and
+/// code that reads it is compiled differently.
+fn inlined_fields(classes: &[Loaded]) -> Result<HashSet<String>> {
+    let mut names = HashSet::new();
+    for class in classes {
+        class.inspect(|class| {
+            for field in class.fields()?.iter().filter(|it| it.is(Flags::STRICT)) {
+                names.extend(field.constant()?.map(|_| field.name.to_owned()));
+            }
+            Ok(())
+        })?;
+    }
+    Ok(names)
+}
+
+fn compare(
+    overlay: &Unit,
+    old: &ClassFile,
+    new: &ClassFile,
+    inlined: &HashSet<String>,
+) -> Result<Option<Finding>> {
     let (name, is_value) = (dotted(new.name()), new.is_value_class());
     let api = differences(&api(old, is_value)?, &api(new, is_value)?, |old, new| old != new);
     if let Some(api) = api.filter(|_| !matches!(new.is_local_or_anonymous(), Ok(true))) {
@@ -38,7 +60,10 @@ fn compare(overlay: &Unit, old: &ClassFile, new: &ClassFile) -> Result<Option<Fi
     if sources.any(|source| source.is_edit && source.path == path) {
         return Ok(None);
     }
-    let (old, new_bodies) = (bodies(old)?, bodies(new)?);
+    let (mut old, new_bodies) = (bodies(old)?, bodies(new)?);
+    for (_, body) in old.values_mut() {
+        body.gist.take_if(|gist| gist.iter().any(|name| inlined.contains(name)));
+    }
     let Some(changes) = differences(&old, &new_bodies, Body::computes_otherwise)
         .map(|changes| format!("preview {changes}"))
         .or_else(|| {
@@ -98,7 +123,6 @@ fn api<'c>(class: &'c ClassFile, becomes_value: bool) -> Result<Parts<'c, String
     Ok(parts)
 }
 
-#[derive(Default)]
 struct Body {
     gist: Option<Vec<String>>,
     lines: Option<(u32, u32)>,
@@ -131,7 +155,10 @@ fn bodies<'c>(class: &'c ClassFile) -> Result<Parts<'c, Body>> {
                 gist: code.gist(member.is_constructor())?,
                 lines: code.lines().filter(|_| !member.is_constructor()),
             },
-            None => Body { gist: Some(Vec::from_iter(member.constant()?)), lines: None },
+            None => {
+                let constant = member.constant()?.filter(|_| member.is(Flags::STATIC));
+                Body { gist: Some(Vec::from_iter(constant)), lines: None }
+            }
         };
         let text = match member.name {
             "<clinit>" => "the static initializer".into(),
