@@ -15,6 +15,9 @@ use crate::{Result, derived, files};
 /// names. Outputs that the remaining modules shared with them are made again by the next run.
 pub fn clean(build: &Path, patterns: &[String], reporter: &dyn Reporter) -> Result<Vec<String>> {
     let layout = Layout::new(tidy(build)?);
+    if patterns.is_empty() && !layout.build.exists() {
+        return Ok(Vec::new());
+    }
     let lock = Lock::acquire(&layout, reporter)?;
     fs_err::create_dir_all(layout.scratch())?;
     let dropped = drop_modules(&layout, patterns, reporter);

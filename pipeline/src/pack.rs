@@ -70,7 +70,7 @@ pub(crate) fn into_companions(
     let modules: Vec<&Module> = modules.iter().filter(|module| module.regular.is_some()).collect();
     let mut inputs = Fingerprint::default()
         .with("the JDK", &(tools.jdk, &base.jdk.home))
-        .with("BUILD", &layout.build)
+        .with("BUILD or the current folder", &(&layout.build, std::env::current_dir()?))
         .with("SOURCE_DATE_EPOCH", &std::env::var_os("SOURCE_DATE_EPOCH"));
     for module in &modules {
         let name = &module.sources.name;

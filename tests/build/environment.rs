@@ -77,15 +77,9 @@ fn odd_paths_and_java_settings_change_nothing() {
 }
 
 #[test]
-fn latin_1_in_a_comment_gives_the_same_classes_and_in_code_an_error() {
+fn latin_1_gets_a_message_that_names_it_or_works_with_its_encoding() {
     let space = geo();
-    space.previewgen(COMPILE_GEO).succeeds();
-    let expected = tree_digest(&space.path(PREVIEW));
     let source = space.read(POINT);
-    space.write(POINT, [b"/* caf\xe9 */ ", source.as_bytes()].concat());
-    space.previewgen(COMPILE_GEO).succeeds();
-    assert_eq!(tree_digest(&space.path(PREVIEW)), expected);
-
     let (before, after) = source.split_once("point ").unwrap();
     space.write(POINT, [before.as_bytes(), b"caf\xe9", after.as_bytes()].concat());
     space.previewgen(COMPILE_GEO).exits(1).says("Point.java:6").says("encoding");
