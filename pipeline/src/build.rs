@@ -114,7 +114,7 @@ impl Build {
         let saved = cache.save(layout);
         let run = match outcome.and_then(|outcome| saved.map(|()| outcome)) {
             Ok(outcome) => {
-                let (outputs, named) = outputs.finish();
+                let (outputs, named) = outputs.finish(&layout.scratch());
                 let run = LastRun {
                     request,
                     inputs,

@@ -35,7 +35,7 @@ pub fn clean(build: &Path, patterns: &[String], reporter: &dyn Reporter) -> Resu
 fn held_modules(layout: &Layout) -> BTreeSet<String> {
     let hosted = std::fs::read_dir(layout.hosted_states()).into_iter().flatten().flatten();
     let hosted = hosted.map(|entry| entry.file_name().to_string_lossy().into_owned());
-    hosted.chain(Manifest::load(layout).modules.into_keys()).collect()
+    hosted.chain(Manifest::load(layout).claimed).collect()
 }
 
 fn drop_modules(
@@ -72,6 +72,7 @@ fn drop_modules(
             files::discard(&folder, &layout.scratch())?;
         }
         manifest.modules.remove(module);
+        manifest.claimed.remove(module);
     }
     manifest.save(layout)?;
     Ok(dropped.into_iter().collect())

@@ -60,7 +60,8 @@ pub enum Error {
     HostNeedsOneModule,
     #[error(
         "{module} is not a module of the JDK, and no --classes holds it; \
-         build it as usual, and pass its classes or JAR with --classes"
+         build it as usual, and pass its classes or JAR with --classes \
+         (if only BUILD remembers it, `previewgen clean --module {module}` drops it)"
     )]
     NoRegularClasses { module: String },
     #[error("the classes of `{module}` are in {}, which is the module `{found}`; \

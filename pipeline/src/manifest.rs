@@ -7,13 +7,18 @@ use std::path::{Path, PathBuf, absolute};
 
 use serde::{Deserialize, Serialize};
 
+use crate::compile::Module;
 use crate::layout::Layout;
-use crate::{HostBuild, Options, Result, files};
+use crate::sources::ModuleSources;
+use crate::{HostBuild, Options, Result, Stage, files};
 
 /// An output is entered before it is first written, so that a killed run leaves none unclaimed.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Manifest {
+    /// The modules of the runs that succeeded. A failed run does not burden later ones.
     pub modules: BTreeMap<String, Recipe>,
+    /// The modules that may have folders in `support`.
+    pub claimed: BTreeSet<String>,
     /// The JDK from which `images/jdk` was last derived.
     pub derived_from: Option<PathBuf>,
     /// Companion JARs and launch files, relative to BUILD.
@@ -28,6 +33,22 @@ impl Manifest {
     pub fn load(layout: &Layout) -> Self {
         let bytes = std::fs::read(Self::path(layout)).unwrap_or_default();
         serde_json::from_slice(&bytes).unwrap_or_default()
+    }
+
+    /// Remembers the modules of a run that succeeded, and removes what failed runs left of others.
+    pub fn remember(&mut self, layout: &Layout, modules: &[Module], last: Stage) -> Result<()> {
+        for ModuleSources { name, recipe, .. } in modules.iter().map(|module| &module.sources) {
+            // `gensrc` needs no `--classes`, so its options may not do for a later compile.
+            if last > Stage::Gensrc || !self.modules.contains_key(name) {
+                self.modules.insert(name.clone(), Recipe::clone(recipe));
+            }
+        }
+        for name in self.claimed.iter().filter(|name| !self.modules.contains_key(*name)) {
+            files::discard(&layout.generated(name), &layout.scratch())?;
+            files::discard(&layout.preview(name), &layout.scratch())?;
+        }
+        self.claimed = self.modules.keys().cloned().collect();
+        self.save(layout)
     }
 
     /// Removes every companion but these.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::time::{SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant};
 
 use jimage_overlay::Overlay;
 
@@ -41,12 +41,14 @@ impl Outputs {
     }
 
     /// Returns once any further write to an output is bound to change its stamp.
-    pub fn finish(&self) -> (Stamps, Vec<PathBuf>) {
+    pub fn finish(&self, scratch: &Path) -> (Stamps, Vec<PathBuf>) {
         let stamps = std::mem::take(&mut *locked(&self.stamps));
         let newest = stamps.0.iter().filter_map(|(_, stamp)| stamp.changed()).max();
-        let settled = UNIX_EPOCH + newest.unwrap_or_default() + CLOCK_TICK;
-        let wait = settled.duration_since(SystemTime::now()).unwrap_or_default();
-        std::thread::sleep(wait.min(CLOCK_TICK));
+        let (clock, start) = (scratch.join("clock"), Instant::now());
+        let now = || std::fs::write(&clock, "tick").ok().and_then(|()| Stamp::of(&clock).changed());
+        while now() <= newest && start.elapsed() < CLOCK_TICK {
+            std::thread::sleep(Duration::from_micros(500));
+        }
         let mut named = std::mem::take(&mut *locked(&self.named));
         named.sort();
         (stamps, named)

@@ -46,7 +46,7 @@ impl Regular {
             let missing = Error::NoRegularClasses { module: module.name.clone() };
             return if module.files.is_empty() { Ok(None) } else { Err(missing) };
         };
-        let descriptor = descriptor_of(&classes)?;
+        let descriptor = classes.descriptor()?;
         let kind = match (context.jdk_with(&module.name), &descriptor) {
             (Some(_), _) => ModuleKind::Jdk,
             (None, Some(_)) => ModuleKind::Named,
@@ -81,7 +81,7 @@ impl Finder<'_> {
             for path in expand_classes(path)? {
                 self.context.inputs.note(&path);
                 let classes = Container::open(path)?.for_release(release)?;
-                let descriptor = descriptor_of(&classes)?;
+                let descriptor = classes.descriptor()?;
                 self.search_path.push((classes, descriptor));
             }
         }
@@ -133,7 +133,7 @@ impl Finder<'_> {
                     (None, Some((it, _))) => (Some(it.clone()), Some(it.path().into())),
                     (None, None) => (sibling.as_ref().map(Container::open).transpose()?, sibling),
                 };
-                pending.extend(classes.as_ref().map(descriptor_of).transpose()?.flatten());
+                pending.extend(classes.as_ref().map(Container::descriptor).transpose()?.flatten());
                 required.insert(name, place);
             }
         }
@@ -161,10 +161,4 @@ pub fn expand_classes(path: &Path) -> Result<Vec<PathBuf>> {
         inside.insert(0, path.into());
     }
     Ok(inside)
-}
-
-fn descriptor_of(classes: &Container) -> Result<Option<ModuleDescriptor>> {
-    let parse = |bytes: &[u8]| ModuleDescriptor::parse(bytes);
-    let parsed = classes.read(MODULE_INFO)?.as_deref().map(parse).transpose();
-    parsed.map_err(Error::in_class(classes.path(), MODULE_INFO))
 }

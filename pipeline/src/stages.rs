@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use crate::compile::{self, Module, Tools};
 use crate::context::Context;
 use crate::manifest::Manifest;
+use crate::report::some_of;
 use crate::{Options, Outcome, Result, Stage, findings, pack, sources};
 
 /// The outcome lacks its inputs and outputs, which are in `context`.
@@ -29,14 +30,29 @@ pub(crate) fn run(context: &Context, options: &Options, last: Stage) -> Result<O
         };
         rayon::join(pack, || tools.train(context)).0?;
     }
+    manifest.remember(context.layout, &modules, last)?;
+    outcome.notes.extend(note_on_empty_modules(options, &modules));
     context.outputs.note(&Manifest::path(context.layout));
     outcome.modules = modules.iter().map(|module| module.built(context)).collect();
     Ok(outcome)
 }
 
+/// A host build runs every module, and most have no markers.
+fn note_on_empty_modules(options: &Options, modules: &[Module]) -> Option<String> {
+    let empty = modules.iter().map(|it| &it.sources).filter(|it| it.files.is_empty());
+    let empty: Vec<_> = empty.map(|module| &module.name).collect();
+    let named: Vec<_> = empty.iter().filter(|name| options.modules.contains(name)).collect();
+    let place = match named.is_empty() {
+        false => some_of(&named),
+        true if empty.len() == modules.len() => "any source root".into(),
+        true => return None,
+    };
+    options.host.is_none().then(|| format!("no markers or preview sources in {place}"))
+}
+
 fn gensrc(context: &Context, options: &Options, manifest: &mut Manifest) -> Result<Vec<Module>> {
     let modules = sources::select(context, options, manifest)?;
-    manifest.modules.extend(modules.iter().map(|it| (it.name.clone(), (*it.recipe).clone())));
+    manifest.claimed.extend(modules.iter().map(|module| module.name.clone()));
     manifest.save(context.layout)?;
     let generated = modules.into_par_iter().map(|module| {
         context.publish(&context.layout.generated(&module.name), &module.generated()?)?;

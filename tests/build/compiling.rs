@@ -86,7 +86,8 @@ fn errors_point_at_the_file_that_the_user_edits() {
 fn wrong_usage_names_the_cause() {
     let space = geo();
     space.previewgen("compile --source src").exits(2).says("--classes");
-    space.previewgen("clean").succeeds();
+    space.previewgen("gensrc --module java.sql").succeeds().says("no markers").omits("geo");
+    assert!(!space.path(GENERATED).join("geo").exists(), "a failed run's module was kept");
     space.previewgen("compile --module java.bsae").exits(2).says("did you mean `java.base`");
     space.previewgen("compile --source nowhere").exits(2).says("nowhere");
     space.previewgen("compile --source src --classes absent.jar").exits(2).says("absent.jar");

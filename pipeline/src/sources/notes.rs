@@ -36,8 +36,6 @@ pub(crate) fn notes(context: &Context, modules: &[ModuleSources]) -> Result<Vec<
             }
         }
     }
-    let empty = modules.iter().filter(|it| it.files.is_empty() && it.recipe.host.is_none());
-    let empty: Vec<_> = empty.map(|module| module.name.clone()).collect();
     let notes = [
         (
             left_out,
@@ -50,7 +48,6 @@ pub(crate) fn notes(context: &Context, modules: &[ModuleSources]) -> Result<Vec<
             "these edits reach preview mode only",
             "; without --enable-preview the JDK's own classes run",
         ),
-        (empty, "no markers or preview sources in", ""),
     ];
     let notes = notes.into_iter().filter(|(names, ..)| !names.is_empty());
     Ok(notes.map(|(names, what, advice)| format!("{what}: {}{advice}", some_of(&names))).collect())
@@ -60,7 +57,11 @@ pub(crate) fn notes(context: &Context, modules: &[ModuleSources]) -> Result<Vec<
 fn differs_from(context: &Context, file: &SourceFile, original: &SourceFile) -> Result<bool> {
     let checksum = |file: &SourceFile| {
         let mut hasher = crc32fast::Hasher::new();
-        file.read_to_vec()?.split(|byte| *byte == b'\r').for_each(|part| hasher.update(part));
+        let (text, mut start) = (file.read_to_vec()?, 0);
+        for end in memchr::memchr_iter(b'\r', &text).chain([text.len()]) {
+            hasher.update(&text[start..end]);
+            start = end + 1;
+        }
         Ok(hasher.finalize())
     };
     let (Some(path), Place::Zip { crc32, .. }) = (file.path(), original.place()) else {
