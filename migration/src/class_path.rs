@@ -1,10 +1,11 @@
 //! All the places that hold classes, in the order in which preview mode searches them.
 
+use std::borrow::Cow;
 use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 use std::sync::Arc;
 
-use jimage_overlay::{Container, Mode};
+use jimage_overlay::{Container, PREVIEW_PREFIX};
 use previewgen_classfile::ClassFile;
 use rayon::prelude::*;
 
@@ -116,23 +117,11 @@ impl<'p> ClassPath<'p> {
         regular.map_or(Ok(None), |unit| unit.class(&preview.name))
     }
 
-    /// Whether the input JDK has these very bytes in preview mode.
-    pub fn is_as_in_jdk(&self, class: &Loaded) -> Result<bool> {
-        Ok(self.in_jdk(class, |bytes| Ok(*bytes == *class.bytes))?.unwrap_or(false))
-    }
-
-    /// Whether the input JDK already has it as a value class.
-    pub fn is_value_in_jdk(&self, class: &Loaded) -> Result<bool> {
-        Ok(self
-            .in_jdk(class, |bytes| Ok(ClassFile::parse(bytes)?.is_value_class()))?
-            .unwrap_or(false))
-    }
-
-    fn in_jdk<T>(&self, class: &Loaded, test: impl Fn(&[u8]) -> Result<T>) -> Result<Option<T>> {
+    /// The class of this name in the overlay that the input JDK came with.
+    pub fn stock_preview(&self, class: &Loaded) -> Result<Option<Cow<'_, [u8]>>> {
         let Some(jdk) = self.jdk.as_ref().filter(|_| class.unit.is_jdk()) else { return Ok(None) };
-        let bytes =
-            jdk.image.read(&class.unit.name, &format!("{}.class", class.name), Mode::Preview)?;
-        bytes.map(|bytes| test(&bytes)).transpose()
+        let file = format!("{PREVIEW_PREFIX}{}.class", class.name);
+        Ok(jdk.image.read_stored(&class.unit.name, &file)?)
     }
 
     /// The first answer that `ask` gives for a superclass, from the nearest up, or else for an

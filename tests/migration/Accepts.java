@@ -38,7 +38,10 @@ public class Accepts {
     public static void main(String[] args) throws Exception {
         Set<String> wanted = args.length == 0 ? null : new HashSet<>(Files.readAllLines(Path.of(args[0])));
         List<Source> sources = read(wanted);
-        for (Map<String, String> refused; !(refused = compile(sources)).isEmpty(); ) {
+        // Flow analysis can crash on classes with many errors, but without it one shows at a time.
+        String lastStage = wanted == null ? "ATTR" : "FLOW";
+        for (Map<String, String> refused; !(refused = compile(sources, lastStage)).isEmpty(); ) {
+            if (refused.size() < 10) lastStage = "FLOW";
             refused.forEach((name, why) -> System.out.println("refused " + name + " " + why));
             Set<String> names = refused.keySet();
             sources.forEach(source -> source.marked.removeIf(it -> names.contains(it.name)));
@@ -82,7 +85,7 @@ public class Accepts {
     }
 
     /** The marked classes that cause errors, each with the first one. */
-    static Map<String, String> compile(List<Source> sources) throws Exception {
+    static Map<String, String> compile(List<Source> sources, String lastStage) throws Exception {
         var errors = new DiagnosticCollector<JavaFileObject>();
         var files = new ForwardingJavaFileManager<>(JAVAC.getStandardFileManager(null, null, null)) {
             @Override
@@ -97,7 +100,7 @@ public class Accepts {
         };
         var options = List.of("--enable-preview", "-source", "" + Runtime.version().feature(), "-proc:none",
                 "--patch-module", "java.base=" + Files.createDirectories(Path.of("empty")), "-nowarn",
-                "-Xmaxerrs", "1000000", "-XDshould-stop.ifError=ATTR");
+                "-Xmaxerrs", "1000000", "-XDshould-stop.ifError=" + lastStage);
         var task = (JavacTask) JAVAC.getTask(null, files, errors, options, null, sources);
         var units = new HashMap<URI, CompilationUnitTree>();
         task.parse().forEach(unit -> units.put(unit.getSourceFile().toUri(), unit));

@@ -65,7 +65,7 @@ impl Place {
 fn origin(unit: &Unit, path: &str) -> Option<PathBuf> {
     let sources = &unit.built?.sources;
     if let Some(source) = sources.iter().find(|source| source.path == path) {
-        return Some(source.origin.clone());
+        return Some(source.origin.clone()).filter(|file| file.is_file());
     }
     let roots =
         sources.iter().filter_map(|it| it.origin.ancestors().nth(it.path.split('/').count()));

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use previewgen_classfile::ClassFile;
+
 use crate::class_path::ClassPath;
 use crate::findings::Place;
 use crate::flow::{Scan, Use, UseKind};
@@ -17,7 +19,9 @@ pub(super) fn findings(
         index.ids().filter(|&id| index[id].is_value && index[id].is_concrete()).collect();
     let mut stock = HashSet::new();
     for &id in &values {
-        if path.is_value_in_jdk(&index[id].loaded)? {
+        if let Some(bytes) = path.stock_preview(&index[id].loaded)?
+            && ClassFile::parse(&bytes)?.is_value_class()
+        {
             stock.insert(id);
         }
     }
@@ -27,9 +31,11 @@ pub(super) fn findings(
     let mut findings = Vec::new();
     for found in Scan::new(index, examined, &values)?.uses {
         let finding = finding(index, &found)?;
+        let user = &index[found.class].loaded;
         let is_the_jdks_own = finding.severity == Severity::Warning
             && stock.contains(&found.subject)
-            && path.is_as_in_jdk(&index[found.class].loaded)?;
+            && user.unit.is_jdk()
+            && (!user.unit.is_overlay || path.stock_preview(user)?.is_some());
         if is_only_the_jdk || !is_the_jdks_own {
             findings.push(finding);
         }
