@@ -1,5 +1,162 @@
-//! The `images` group.
+//! Packing, listing, extracting and reading the JDK's image.
 
-use crate::table::Table;
+use std::fs;
+use std::hint::black_box;
+use std::path::Path;
+use std::process::Command;
+use std::time::{Duration, Instant};
 
-pub fn measure(_table: &mut Table) {}
+use jimage_overlay::{Image, Mode, Repack, sync_folder};
+use test_support::{Run, Space, jdk};
+
+use crate::table::{Goal, Table, medians, peak_heap_mb, time};
+
+pub fn measure(table: &mut Table) {
+    let (space, image) = (Space::new(), jdk().join("lib/modules"));
+    let mut overlay = Image::open(&image).unwrap().overlay("java.base").unwrap();
+    let uuid = Image::open(&image).unwrap();
+    let uuid = uuid.read("java.base", "java/util/UUID.class", Mode::Regular).unwrap().unwrap();
+    overlay.insert("java/util/UUID.class", uuid).unwrap();
+    sync_folder(space.path("overlay"), &overlay).unwrap();
+
+    packing(table, &space, &image);
+    listing_and_extracting(table, &space, &image);
+    reading(table, &image);
+    ten_times_the_entries(table, &space, &image);
+}
+
+fn pack(space: &Space, image: &Path) -> Command {
+    let mut pack = space.previewgen("pack --module java.base --from overlay --output out --into");
+    pack.arg(image);
+    pack
+}
+
+fn with_image(mut command: Command, image: &Path) -> Command {
+    command.arg(image);
+    command
+}
+
+fn remove_output(space: &Space) {
+    space.command("rm").args(["-rf", "out"]).succeeds();
+}
+
+/// Times a command that writes `out`, which it does not find there.
+fn time_fresh(space: &Space, command: &mut Command) -> Duration {
+    remove_output(space);
+    time(command)
+}
+
+fn packing(table: &mut Table, space: &Space, image: &Path) {
+    let [ours, copy] = medians(
+        11,
+        [&mut || time_fresh(space, &mut pack(space, image)), &mut || {
+            time_fresh(space, space.command("cp").arg(image).arg("out"))
+        }],
+    );
+    table.row("`pack` into `lib/modules`", ours, "`cp`", copy, Goal::Within(2.0));
+
+    let jmods = jdk().join("jmods");
+    space.tool("jmod", "extract --dir base").arg(jmods.join("java.base.jmod")).succeeds();
+    let replace =
+        "rm -r base/classes/META-INF/preview; cp -r overlay base/classes/META-INF/preview";
+    space.command("sh").args(["-ec", replace]).succeeds();
+    let create = "create --class-path base/classes --libs base/lib --cmds base/bin \
+                  --config base/conf out/java.base.jmod";
+    let link = "--add-modules ALL-MODULE-PATH --output out/image --module-path";
+    let module_path = std::env::join_paths([Path::new("out"), &jmods]).unwrap();
+    let [relink] = medians(
+        3,
+        [&mut || {
+            remove_output(space);
+            fs::create_dir(space.path("out")).unwrap();
+            time(&mut space.tool("jmod", create))
+                + time(space.tool("jlink", link).arg(&module_path))
+        }],
+    );
+    table.row("`pack` into `lib/modules`", ours, "`jmod` + `jlink`", relink, Goal::Faster(50.0));
+}
+
+fn listing_and_extracting(table: &mut Table, space: &Space, image: &Path) {
+    let ours = |action: &str| with_image(space.previewgen(&format!("image {action}")), image);
+    let theirs = |action: &str| with_image(space.tool("jimage", action), image);
+    let mut heaps = Vec::new();
+    for (job, action, rounds, goal) in
+        [("`image list`", "list", 9, 15.0), ("`image extract`", "extract --dir out", 5, 2.0)]
+    {
+        let [our_time, their_time] = medians(
+            rounds,
+            [&mut || time_fresh(space, &mut ours(action)), &mut || {
+                time_fresh(space, &mut theirs(action))
+            }],
+        );
+        table.row(job, our_time, "`jimage`", their_time, Goal::Faster(goal));
+        remove_output(space);
+        heaps.push(peak_heap_mb(&mut ours(action)));
+    }
+    remove_output(space);
+    let pack = peak_heap_mb(&mut pack(space, image));
+    let heaps = format!("{pack}, {} and {} MB", heaps[0], heaps[1]);
+    table.figure("heap of `pack`, `image list` and `image extract`", &heaps, "< 64 MB");
+}
+
+/// Each reader opens the image, and looks at the first byte of 1,000 classes from all over it.
+fn reading(table: &mut Table, path: &Path) {
+    let image = Image::open(path).unwrap();
+    let mut entries = image.view(Mode::Regular).unwrap();
+    entries.retain(|entry| entry.name.ends_with(".class"));
+    fastrand::Rng::with_seed(1).shuffle(&mut entries);
+    entries.truncate(1000);
+    let full_names: Vec<_> =
+        entries.iter().map(|it| format!("/{}/{}", it.module, it.name)).collect();
+
+    let timed = |job: &dyn Fn()| {
+        let start = Instant::now();
+        job();
+        start.elapsed()
+    };
+    let ours = || {
+        let image = Image::open(path).unwrap();
+        for entry in &entries {
+            black_box(image.read(&entry.module, &entry.name, Mode::Regular).unwrap().unwrap()[0]);
+        }
+    };
+    let theirs = || {
+        let image = jimage_rs::JImage::open(path).unwrap();
+        for name in &full_names {
+            black_box(image.find_resource(name).unwrap().unwrap()[0]);
+        }
+    };
+    let [ours, theirs] = medians(101, [&mut || timed(&ours), &mut || timed(&theirs)]);
+    table.row("open an image, read 1,000 entries", ours, "jimage-rs", theirs, Goal::Faster(2.0));
+}
+
+fn ten_times_the_entries(table: &mut Table, space: &Space, usual: &Path) {
+    let (image, large) = (Image::open(usual).unwrap(), space.path("large"));
+    let entries = image.entries().unwrap();
+    let contents: Vec<_> = entries.iter().map(|entry| image.content(entry).unwrap()).collect();
+    let mut repack = Repack::new(&image).unwrap();
+    for copy in 1..10 {
+        for (entry, content) in entries.iter().zip(&contents) {
+            repack.put(&entry.module, &format!("copy-{copy}/{}", entry.name), content).unwrap();
+        }
+    }
+    repack.write(&large).unwrap();
+    // Otherwise the disk would still be busy with it.
+    fs::File::open(&large).unwrap().sync_all().unwrap();
+
+    let list = |image: &Path| with_image(space.previewgen("image list"), image);
+    let pack = |image: &Path| pack(space, image);
+    for (job, command) in [("`pack`", &pack as &dyn Fn(&Path) -> Command), ("`image list`", &list)]
+    {
+        let [more, less] = medians(
+            5,
+            [&mut || time_fresh(space, &mut command(&large)), &mut || {
+                time_fresh(space, &mut command(usual))
+            }],
+        );
+        let job = format!("{job} with 10× the entries");
+        table.row(&job, more, "the JDK's image", less, Goal::Within(10.0));
+        let [more, less] = [&large, usual].map(|image| peak_heap_mb(&mut command(image)));
+        table.figure(&format!("heap of {job}"), &format!("{more} MB, from {less}"), "≤ 10×");
+    }
+}

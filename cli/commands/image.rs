@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail, ensure};
 use globset::{Glob, GlobSetBuilder};
 use jimage_overlay::{ByteOrder, Change, Entry, Error, Image, Mode};
+use previewgen_pipeline::report::counted;
 use serde_json::json;
 
 use crate::config::closest;
@@ -94,7 +95,7 @@ pub fn run(args: Args, console: &Console) -> Result<ExitCode> {
             let entries = filter.require(&image, preview)?;
             image.extract(&entries, &dir)?;
             let (files, dir) = (entries.len(), dir.display().to_string());
-            let text = format!("extracted {files} files into {dir}\n");
+            let text = format!("extracted {} into {dir}\n", counted(files, "file"));
             print(console, json!({"files": files, "dir": dir}), &text)?;
         }
         Action::Verify(input) => return verify(input, console),

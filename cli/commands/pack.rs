@@ -9,8 +9,10 @@ use jimage_overlay::{
     Archive, Error, Image, Mode, Overlay, Overlays, PREVIEW_PREFIX, jmod_recording_hash_of,
     pack_exploded, pack_image, pack_jmod, pack_jmods, sync_folder,
 };
+use previewgen_pipeline::report::counted;
 use serde_json::json;
 
+use super::run::Progress;
 use crate::console::{Console, Format};
 
 /// Put a folder of preview classes into a jimage, jmod, exploded module or JDK
@@ -44,7 +46,7 @@ pub fn run(args: Args, console: &Console) -> Result<ExitCode> {
              run` for a new JDK",
             image.display()
         );
-        into_image(&image, module, overlay, &image)?
+        into_image(&image, module, overlay, &image, console)?
     } else if input.is_dir() {
         into_exploded(&input, module, &overlay, &output)?
     } else if matches!(Image::open(&input), Err(Error::WrongKind { .. })) {
@@ -56,7 +58,7 @@ pub fn run(args: Args, console: &Console) -> Result<ExitCode> {
         }
         into_jmod(&input, module, overlay, &output, console)?
     } else {
-        into_image(&input, module, overlay, &output)?
+        into_image(&input, module, overlay, &output, console)?
     };
 
     let shown = shown.display().to_string();
@@ -65,9 +67,8 @@ pub fn run(args: Args, console: &Console) -> Result<ExitCode> {
         console.json(&value)?;
     } else {
         let mut out = console.out();
-        let (noun, state) = (if files == 1 { "file" } else { "files" }, ["already", "now"]);
-        let state = state[usize::from(changed)];
-        writeln!(out, "{shown} {state} has {files} preview {noun} for {module}")?;
+        let state = if changed { "now" } else { "already" };
+        writeln!(out, "{shown} {state} has {} for {module}", counted(files, "preview file"))?;
         out.flush()?;
     }
     Ok(ExitCode::SUCCESS)
@@ -86,7 +87,13 @@ fn resolve(path: &Path) -> Result<PathBuf> {
     Ok(real.unwrap_or(absolute))
 }
 
-fn into_image(input: &Path, module: &str, overlay: Overlay, output: &Path) -> Result<bool> {
+fn into_image(
+    input: &Path,
+    module: &str,
+    overlay: Overlay,
+    output: &Path,
+    console: &Console,
+) -> Result<bool> {
     let mut overlays = Overlays::from([(module.to_owned(), overlay)]);
     let Some(home) = jdk_with_image(output) else {
         return Ok(pack_image(input, &overlays, output)?);
@@ -101,7 +108,7 @@ fn into_image(input: &Path, module: &str, overlay: Overlay, output: &Path) -> Re
             overlays.extend((wanted != old.overlay(&other)?).then_some((other, wanted)));
         }
     }
-    anyhow::bail!("packing into the JDK {} is not built yet", home.display())
+    Ok(previewgen_pipeline::pack_into_jdk(home, &overlays, &Progress::new(console))?)
 }
 
 /// The JDK that runs on this image.

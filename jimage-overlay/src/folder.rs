@@ -1,7 +1,6 @@
 //! Reading a folder of classes and resources.
 
 use std::fs;
-use std::io::ErrorKind;
 use std::path::Path;
 
 use walkdir::{DirEntry, WalkDir};
@@ -30,7 +29,8 @@ pub(crate) fn names(root: &Path) -> Result<Vec<String>> {
     for entry in walk.filter_entry(|entry| !is_build_record(entry)) {
         let entry = match entry {
             // A link that loops or dangles, such as an editor's lock, adds no file.
-            Err(error) if error.io_error().is_none_or(|e| e.kind() == ErrorKind::NotFound) => {
+            Err(error) if error.loop_ancestor().is_some() => continue,
+            Err(error) if error.path().is_some_and(|it| it.is_symlink() && !it.exists()) => {
                 continue;
             }
             entry => entry.at(root)?,

@@ -182,7 +182,8 @@ impl<'a> Name<'a> {
     /// Splits the path of a file in a module.
     pub fn of_file(module: &'a [u8], path: &'a [u8]) -> Self {
         let (parent, file) = split_last(path, b'/').unwrap_or((b"", path));
-        let split = split_last(file, b'.').filter(|(_, extension)| !extension.is_empty());
+        let split =
+            split_last(file, b'.').filter(|(base, rest)| !base.is_empty() && !rest.is_empty());
         let (base, extension) = split.unwrap_or((file, b""));
         Self { module, parent, base, extension }
     }

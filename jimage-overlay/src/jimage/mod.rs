@@ -5,6 +5,7 @@ mod diff;
 mod extract;
 mod format;
 mod index;
+mod padding;
 mod perfect_hash;
 mod reader;
 mod repack;

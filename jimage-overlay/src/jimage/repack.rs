@@ -1,6 +1,6 @@
 //! Deciding which of an image's files change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::{Image, writer};
@@ -32,6 +32,8 @@ pub(super) type Changes<'a> = BTreeMap<(String, String), Option<&'a [u8]>>;
 pub struct Repack<'a> {
     image: &'a Image,
     changes: Changes<'a>,
+    /// The packages of each module that files were put into.
+    packages: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl<'a> Repack<'a> {
@@ -40,7 +42,7 @@ impl<'a> Repack<'a> {
         if !image.has_preview_mode() {
             return Err(Error::NoPreviewMode { path: image.path().into() });
         }
-        Ok(Self { image, changes: Changes::new() })
+        Ok(Self { image, changes: Changes::new(), packages: BTreeMap::new() })
     }
 
     /// Replaces a module's overlay, which must pass [`check_packages`](crate::check_packages).
@@ -61,11 +63,12 @@ impl<'a> Repack<'a> {
     /// from the module's descriptor stays as it is.
     pub fn put(&mut self, module: &str, name: &str, bytes: &'a [u8]) -> Result<&mut Self> {
         check_name(name)?;
-        let adds_package = |packages| packages::first_outside(&packages, [name]).is_some();
-        if self.image.find_file(module, name)?.is_none()
-            && adds_package(self.declared_packages(module)?.into_iter().collect())
-            && adds_package(packages::packages_of(&self.regular_names(module)?))
-        {
+        if !self.packages.contains_key(module) {
+            let mut packages = packages::packages_of(&self.regular_names(module)?);
+            packages.extend(self.declared_packages(module)?);
+            self.packages.insert(module.into(), packages);
+        }
+        if packages::first_outside(&self.packages[module], [name]).is_some() {
             return Err(Error::NewPackage { module: module.into(), file: name.into() });
         }
         self.change(module, name.into(), Some(bytes))

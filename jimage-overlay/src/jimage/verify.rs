@@ -6,7 +6,7 @@ use previewgen_classfile::ClassFile;
 use rayon::prelude::*;
 
 use super::format::{Location, MODULES, PACKAGES, split_last};
-use super::{Entry, Image, tree};
+use super::{Entry, Image, padding, tree};
 use crate::overlay::check_name;
 use crate::{Error, Result};
 
@@ -18,10 +18,13 @@ impl Image {
     /// preview flags agree with the files, that each file decompresses, and that each class has
     /// a sound structure. Returns the number of files, or the first fault.
     ///
-    /// The format has no checksums, so a changed byte within a file's content may pass.
+    /// An image that this crate wrote has a checksum too. One from jlink has none, so there a
+    /// changed byte within a file may pass.
     pub fn verify(&self) -> Result<usize> {
         let (mut index, mut files, mut folders) = (Index::new(), Vec::new(), Vec::new());
+        let mut end = self.index_size() as usize;
         self.for_each_location(|offset, name, location| {
+            end = end.max(self.stored_range(&location)?.end);
             let full_name = name.parts().concat();
             if self.candidate(&[&full_name]) != Some(offset) {
                 return Err(self.fault(&full_name, "cannot be found by its name"));
@@ -47,6 +50,7 @@ impl Image {
                 return Err(self.fault(&index[offset].0, "has the wrong preview flags"));
             }
         }
+        padding::verify(self, end)?;
         let entries = self.entries()?;
         let fault = entries.par_iter().find_map_first(|entry| self.verify_file(entry).err());
         fault.map_or(Ok(entries.len()), Err)

@@ -8,13 +8,10 @@ use cesu8::to_java_cesu8;
 use super::format::{Header, Location, Name};
 use super::repack::Changes;
 use super::tree::{self, Folder, Listing};
-use super::{Image, perfect_hash};
+use super::{Image, padding, perfect_hash};
 use crate::error::At;
 use crate::output::{BLOCK, LONG_RUN, Plan, commit};
 use crate::{Result, limits};
-
-/// Two different images of one length get the same size once in 2²² times.
-const PADDING_BITS: u32 = 22;
 
 /// A file or folder of the new image.
 struct Item {
@@ -44,8 +41,7 @@ pub fn write(image: &Image, changes: &Changes, output: &Path) -> Result<()> {
         (plan.stage(output), checksum.join().expect("a checksum cannot fail"))
     });
     let staged = staged?;
-    let size = plan.length() as u64 + u64::from(checksum >> (32 - PADDING_BITS));
-    staged.as_file().set_len(size + u64::from(size == image.size())).at(output)?;
+    padding::append(staged.as_file(), plan.length(), checksum, image.size()).at(output)?;
     commit(staged, output)
 }
 
