@@ -13,10 +13,9 @@ use crate::table::{Goal, Table, medians, peak_heap_mb, time};
 
 pub fn measure(table: &mut Table) {
     let (space, image) = (Space::new(), jdk().join("lib/modules"));
-    let mut overlay = Image::open(&image).unwrap().overlay("java.base").unwrap();
-    let uuid = Image::open(&image).unwrap();
-    let uuid = uuid.read("java.base", "java/util/UUID.class", Mode::Regular).unwrap().unwrap();
-    overlay.insert("java/util/UUID.class", uuid).unwrap();
+    let base = Image::open(&image).unwrap();
+    let (mut overlay, uuid) = (base.overlay("java.base").unwrap(), "java/util/UUID.class");
+    overlay.insert(uuid, base.read_stored("java.base", uuid).unwrap().unwrap()).unwrap();
     sync_folder(space.path("overlay"), &overlay).unwrap();
 
     packing(table, &space, &image);
@@ -99,7 +98,8 @@ fn listing_and_extracting(table: &mut Table, space: &Space, image: &Path) {
     table.figure("heap of `pack`, `image list` and `image extract`", &heaps, "< 64 MB");
 }
 
-/// Each reader opens the image, and looks at the first byte of 1,000 classes from all over it.
+/// Each reader opens the image, and gets the bytes of 1,000 classes from all over it. Both borrow
+/// them from a map, so going through the bytes adds the same page faults to each.
 fn reading(table: &mut Table, path: &Path) {
     let image = Image::open(path).unwrap();
     let mut entries = image.view(Mode::Regular).unwrap();
@@ -109,25 +109,28 @@ fn reading(table: &mut Table, path: &Path) {
     let full_names: Vec<_> =
         entries.iter().map(|it| format!("/{}/{}", it.module, it.name)).collect();
 
-    let timed = |job: &dyn Fn()| {
-        let start = Instant::now();
-        job();
-        start.elapsed()
+    let mut row = |job: &str, consume: fn(&[u8]) -> usize, goal| {
+        let mut ours = || {
+            let (start, image) = (Instant::now(), Image::open(path).unwrap());
+            for entry in &entries {
+                let bytes = image.read(&entry.module, &entry.name, Mode::Regular).unwrap();
+                black_box(consume(&bytes.unwrap()));
+            }
+            start.elapsed()
+        };
+        let mut theirs = || {
+            let (start, image) = (Instant::now(), jimage_rs::JImage::open(path).unwrap());
+            for name in &full_names {
+                black_box(consume(&image.find_resource(name).unwrap().unwrap()));
+            }
+            start.elapsed()
+        };
+        let [ours, theirs] = medians(201, [&mut ours, &mut theirs]);
+        table.row(job, ours, "jimage-rs", theirs, goal);
     };
-    let ours = || {
-        let image = Image::open(path).unwrap();
-        for entry in &entries {
-            black_box(image.read(&entry.module, &entry.name, Mode::Regular).unwrap().unwrap()[0]);
-        }
-    };
-    let theirs = || {
-        let image = jimage_rs::JImage::open(path).unwrap();
-        for name in &full_names {
-            black_box(image.find_resource(name).unwrap().unwrap()[0]);
-        }
-    };
-    let [ours, theirs] = medians(101, [&mut || timed(&ours), &mut || timed(&theirs)]);
-    table.row("open an image, read 1,000 entries", ours, "jimage-rs", theirs, Goal::Faster(2.0));
+    row("open an image, read 1,000 entries", <[u8]>::len, Goal::Faster(2.0));
+    let sum = |bytes: &[u8]| bytes.iter().fold(0, |sum, byte| byte.wrapping_add(sum)).into();
+    row("the same, summing their bytes", sum, Goal::Faster(2.0));
 }
 
 fn ten_times_the_entries(table: &mut Table, space: &Space, usual: &Path) {

@@ -61,8 +61,12 @@ impl<'a> Cursor<'a> {
         self.0.split_off_first().copied()
     }
 
+    /// A number of 1 to 8 bytes.
     pub fn big_endian(&mut self, width: usize) -> Option<u64> {
-        Some(self.take(width)?.iter().fold(0, |value, &byte| value << 8 | u64::from(byte)))
+        // One load and a shift spare each lookup in an image several mispredicted loops.
+        let word = self.0.first_chunk().map(|word| u64::from_be_bytes(*word) >> (64 - 8 * width));
+        let bytes = self.take(width)?.iter();
+        word.or_else(|| Some(bytes.fold(0, |value, &byte| value << 8 | u64::from(byte))))
     }
 
     pub fn little_endian(&mut self, width: usize) -> Option<u64> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::Path;
 
@@ -53,15 +53,9 @@ impl<'a> Plan<'a> {
         self.pieces.push(Piece::New(bytes));
     }
 
-    pub fn prepend(&mut self, bytes: Vec<u8>) {
-        self.length += bytes.len();
-        self.pieces.insert(0, Piece::New(bytes.into()));
-    }
-
-    pub fn checksum(&self) -> u32 {
-        let mut hasher = crc32fast::Hasher::new();
-        self.pieces.iter().for_each(|piece| hasher.update(self.bytes(piece)));
-        hasher.finalize()
+    /// The bytes of the file, in order.
+    pub fn chunks(&self) -> impl Iterator<Item = &[u8]> {
+        self.pieces.iter().map(|piece| self.bytes(piece))
     }
 
     fn bytes<'s>(&'s self, piece: &'s Piece) -> &'s [u8] {
@@ -72,19 +66,21 @@ impl<'a> Plan<'a> {
     }
 
     pub fn write(&self, output: &Path) -> Result<()> {
-        commit(self.stage(output)?, output)
+        commit(self.stage(output, 0)?, output)
     }
 
-    /// Writes a temporary file beside `output`, with the input's permissions.
-    pub fn stage(&self, output: &Path) -> Result<NamedTempFile> {
+    /// Writes a temporary file beside `output`, with the input's permissions, leaving its first
+    /// `gap` bytes to be filled in later.
+    pub fn stage(&self, output: &Path, gap: usize) -> Result<NamedTempFile> {
         let staged = create_beside(output).at(output)?;
-        self.fill(staged.as_file()).at(output)?;
+        self.fill(staged.as_file(), gap).at(output)?;
         Ok(staged)
     }
 
-    fn fill(&self, file: &File) -> io::Result<()> {
+    fn fill(&self, mut file: &File, gap: usize) -> io::Result<()> {
         file.set_permissions(self.input.file.metadata()?.permissions())?;
-        kernel::reserve(file, self.length);
+        kernel::reserve(file, gap + self.length);
+        file.seek(SeekFrom::Start(gap as u64))?;
         let mut writer = BufWriter::with_capacity(LONG_RUN, file);
         for piece in &self.pieces {
             let mut bytes = self.bytes(piece);

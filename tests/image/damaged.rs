@@ -104,7 +104,7 @@ fn verify_catches_a_broken_index() {
     verify(&|bytes| bytes[28..][..4 * slots].fill(0)).says("cannot be found by its name");
     verify(&|bytes| bytes[28 + 4 * slots..][..4 * slots].fill(0)).says("has 0 of its");
     verify(&|bytes| bytes[28 + 4 * slots..][..4 * slots].fill(0xFF)).says("is broken");
-    verify(&|bytes| bytes[find(b"\0UUID\0") + 1] = b'V').says("cannot be found by its name");
+    verify(&|bytes| bytes[find(b"\0java/lang\0") + 1] = b'J').says("cannot be found by its name");
     verify(&|bytes| bytes[sound.len() - 12] ^= 1).says("broken list of entries");
     verify(&|bytes| bytes[find(b"\xCA\xFE\xBA\xBE")] = 0).says(".class");
     verify(&|bytes| bytes[find(b"\x40\x01\x00") + 1] = 0).says("wrong preview flags");

@@ -83,7 +83,12 @@ fn the_jdks_own_overlay_changes_no_byte() {
 #[test]
 fn a_recorded_hash_is_renewed_or_warned_of() {
     let space = all_targets();
-    space.tool("jmod", "hash --module-path jmods --hash-modules .*").succeeds();
+    fs::remove_file(space.path("jmods/java.base.jmod")).unwrap();
+    let create = format!(
+        "create --class-path exploded/java.base --target-platform {LITTLE_ENDIAN} \
+         --module-path jmods --hash-modules app jmods/java.base.jmod"
+    );
+    space.tool("jmod", &create).succeeds();
     let pack = "pack --module app --from new --into jmods/app.jmod";
     let ran = space.previewgen(&format!("{pack} --output apart/app.jmod")).succeeds();
     ran.says("java.base.jmod records the old hash of app");

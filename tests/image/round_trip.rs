@@ -40,6 +40,16 @@ fn what_is_packed_is_read_back_and_nothing_else_changes() {
 }
 
 #[test]
+fn an_index_that_outgrows_its_estimate() {
+    let (space, mut deep) = (with_sample_image(), Overlay::new());
+    deep.insert(format!("{}x", "a-long-name/".repeat(100)), "deep").unwrap();
+    pack_image(space.path("modules"), &only("app", deep.clone()), space.path("packed")).unwrap();
+    let image = Image::open(space.path("packed")).unwrap();
+    image.verify().unwrap();
+    assert_eq!(image.overlay("app").unwrap(), deep);
+}
+
+#[test]
 fn the_size_tells_same_size_edits_apart() {
     let space = with_sample_image();
     let mut sizes = HashSet::from([sample_images()[0].len() as u64]);

@@ -1,5 +1,6 @@
 //! The fixed parts of the format: the header, the hash of a name, and a location's attributes.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::input::Cursor;
@@ -102,6 +103,13 @@ fn after(previous: Range<usize>, length: usize) -> Range<usize> {
     previous.end..previous.end + length
 }
 
+/// Text in modified UTF-8.
+pub fn encoded(text: &str) -> Cow<'_, [u8]> {
+    // No early exit, so that this is vectorised.
+    let is_plain = text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, 1..0x80));
+    if is_plain { text.as_bytes().into() } else { cesu8::to_java_cesu8(text) }
+}
+
 /// The hash of the name that these parts spell.
 pub fn hash(seed: u32, parts: &[&[u8]]) -> u32 {
     let step = |hash: u32, &byte: &u8| hash.wrapping_mul(HASH_PRIME) ^ u32::from(byte);
@@ -109,7 +117,7 @@ pub fn hash(seed: u32, parts: &[&[u8]]) -> u32 {
 }
 
 /// What the index says of an entry. The first four fields are offsets of strings.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Location {
     pub module: u64,
     pub parent: u64,
@@ -127,6 +135,11 @@ impl Location {
     pub const HAS_PREVIEW_VERSION: u64 = 1;
     pub const IS_PREVIEW_VERSION: u64 = 2;
     pub const IS_PREVIEW_ONLY: u64 = 4;
+
+    /// Uncompressed content, as yet without a name.
+    pub fn at(offset: usize, size: usize) -> Self {
+        Self { offset: offset as u64, size: size as u64, ..Self::default() }
+    }
 
     pub fn parse(stream: &[u8]) -> Option<Self> {
         let mut stream = Cursor(stream);
@@ -195,13 +208,16 @@ impl<'a> Name<'a> {
         Self { module, parent: b"", base, extension: b"" }
     }
 
-    /// The pieces of the full name, `/module/parent/base.extension`. The last five spell the
-    /// path in the module.
+    /// The pieces of the path in the module, `parent/base.extension`.
+    pub fn path(&self) -> [&'a [u8]; 5] {
+        let Self { parent, base, extension, .. } = *self;
+        [parent, unless_empty(parent, b"/"), base, unless_empty(extension, b"."), extension]
+    }
+
+    /// The pieces of the full name, `/module/path`.
     pub fn parts(&self) -> [&'a [u8]; 8] {
-        let mark = |part: &[u8], mark: &'a [u8]| if part.is_empty() { &[][..] } else { mark };
-        let Self { module, parent, base, extension } = *self;
-        let slash = mark(module, b"/");
-        [slash, module, slash, parent, mark(parent, b"/"), base, mark(extension, b"."), extension]
+        let (slash, [a, b, c, d, e]) = (unless_empty(self.module, b"/"), self.path());
+        [slash, self.module, slash, a, b, c, d, e]
     }
 
     pub fn length(&self) -> usize {
@@ -212,6 +228,10 @@ impl<'a> Name<'a> {
     pub fn is_file(&self) -> bool {
         !matches!(self.module, b"" | MODULES | PACKAGES)
     }
+}
+
+fn unless_empty(part: &[u8], separator: &'static [u8]) -> &'static [u8] {
+    if part.is_empty() { b"" } else { separator }
 }
 
 /// The bytes before and after the last `separator`.

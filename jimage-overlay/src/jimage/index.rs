@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use cesu8::{from_java_cesu8, to_java_cesu8};
+use cesu8::from_java_cesu8;
 
 use super::Image;
-use super::format::{HASH_PRIME, Header, Location, Name, hash};
+use super::format::{HASH_PRIME, Header, Location, Name, encoded, hash};
 use crate::{Result, limits};
 
 impl Image {
@@ -18,11 +18,11 @@ impl Image {
     ) -> Result<()> {
         let (mut names, mut content) = (0, 0);
         let names_limit = self.index_size() * limits::NAME_EXPANSION;
-        for &offset in self.table(self.header.offsets()) {
-            let offset = self.header.order.decode(offset);
-            if offset == 0 {
-                continue;
-            }
+        let slots = self.table(self.header.offsets()).iter();
+        let mut offsets: Vec<u32> = slots.map(|&slot| self.header.order.decode(slot)).collect();
+        // In stored order, the index is read from front to back, and names come nearly sorted.
+        offsets.sort_unstable();
+        for offset in offsets.into_iter().filter(|&offset| offset != 0) {
             let location = self.location(offset)?;
             let name = self.name(&location)?;
             names += name.length() as u64;
@@ -38,17 +38,17 @@ impl Image {
     }
 
     pub(super) fn find_file(&self, module: &str, name: &str) -> Result<Option<Location>> {
-        let (module, name) = (to_java_cesu8(module), to_java_cesu8(name));
-        let full_name = [&b"/"[..], &module, b"/", &name].concat();
-        let Some(offset) = self.candidate(&[&full_name]) else { return Ok(None) };
+        let (module, name) = (encoded(module), encoded(name));
+        let Some(offset) = self.candidate(&[b"/", &module, b"/", &name]) else { return Ok(None) };
         let location = self.location(offset)?;
         let found = self.name(&location)?;
-        let rest = found.parts().iter().try_fold(&full_name[..], |rest, p| rest.strip_prefix(*p));
+        let rest = found.path().iter().try_fold(&*name, |rest, part| rest.strip_prefix(*part));
         let matches = rest.is_some_and(<[u8]>::is_empty) && found.module == &*module;
         Ok((matches && found.is_file()).then_some(location))
     }
 
     /// The offset of the only location that can have this name.
+    #[inline]
     pub(super) fn candidate(&self, name: &[&[u8]]) -> Option<u32> {
         let Header { order, slots, .. } = self.header;
         let bucket = hash(HASH_PRIME, name).checked_rem(slots)?;
@@ -65,12 +65,14 @@ impl Image {
         self.input.bytes[range].as_chunks().0
     }
 
+    #[inline]
     pub(super) fn location(&self, offset: u32) -> Result<Location> {
         let stream = self.input.bytes[self.header.locations()].get(offset as usize..);
         let broken = || self.input.damaged(format!("the location at offset {offset} is broken"));
         stream.and_then(Location::parse).ok_or_else(broken)
     }
 
+    #[inline]
     pub(super) fn name(&self, location: &Location) -> Result<Name<'_>> {
         Ok(Name {
             module: self.string(location.module)?,
@@ -84,6 +86,7 @@ impl Image {
         &self.input.bytes[self.header.strings()]
     }
 
+    #[inline]
     pub(super) fn string(&self, offset: u64) -> Result<&[u8]> {
         let rest = usize::try_from(offset).ok().and_then(|start| self.strings().get(start..));
         let string = rest.and_then(|rest| Some(&rest[..memchr::memchr(0, rest)?]));

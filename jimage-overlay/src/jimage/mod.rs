@@ -5,6 +5,7 @@ mod diff;
 mod extract;
 mod format;
 mod index;
+mod new_index;
 mod padding;
 mod perfect_hash;
 mod reader;

@@ -14,9 +14,10 @@ pub struct Table {
 /// Gives `None` only for names that no seed tells apart, such as equal ones.
 pub fn build(names: &[&[u8]]) -> Option<Table> {
     let hashes: Vec<u32> = names.iter().map(|name| hash(HASH_PRIME, &[name])).collect();
-    // The hash's low bits mix badly, so the size is odd.
-    let size = |attempt| (names.len() as u32 + attempt * (2 + names.len() as u32 / 16)) | 1;
-    (0..SIZES_TO_TRY).find_map(|attempt| build_with_size(names, &hashes, size(attempt)))
+    // The hash's low bits mix badly, so a full table may fail where a larger, odd one does not.
+    let count = names.len() as u32;
+    let larger = (1..SIZES_TO_TRY).map(|attempt| (count + attempt * (2 + count / 16)) | 1);
+    [count].into_iter().chain(larger).find_map(|size| build_with_size(names, &hashes, size))
 }
 
 fn build_with_size(names: &[&[u8]], hashes: &[u32], size: u32) -> Option<Table> {

@@ -1,12 +1,10 @@
 //! Looking up, listing and reading an image's files.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use cesu8::to_java_cesu8;
-
-use super::format::{ByteOrder, Header, Location, Name};
+use super::format::{ByteOrder, Header, Location, Name, encoded};
 use crate::container::MODULE_INFO;
 use crate::input::Input;
 use crate::{Error, Overlay, PREVIEW_PREFIX, Result, limits};
@@ -169,7 +167,7 @@ impl Image {
 
     /// The part of [`Self::entries`] that is in one module.
     pub fn module_entries(&self, module: &str) -> Result<Vec<Entry<'_>>> {
-        let module = to_java_cesu8(module);
+        let module = encoded(module);
         self.entries_where(|name| name.module == &*module)
     }
 
@@ -206,30 +204,29 @@ impl Image {
     }
 
     pub(super) fn overlay_entries(&self, module: &str) -> Result<Vec<Entry<'_>>> {
-        let module = to_java_cesu8(module);
+        let module = encoded(module);
         self.entries_where(|name| {
-            let path = name.parts().into_iter().skip(3).flatten();
+            let path = name.path().into_iter().flatten();
             name.module == &*module && path.take(PREVIEW_PREFIX.len()).eq(PREVIEW_PREFIX.as_bytes())
         })
     }
 
     fn entries_where(&self, wanted: impl Fn(&Name) -> bool) -> Result<Vec<Entry<'_>>> {
-        let mut by_module: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut entries = Vec::new();
         self.for_each_location(|_, name, location| {
             if name.is_file() && wanted(&name) {
-                let path = match String::from_utf8(name.parts()[3..].concat()) {
+                let path = match String::from_utf8(name.path().concat()) {
                     Ok(path) => path,
                     Err(error) => self.text(error.as_bytes())?.into_owned(),
                 };
-                let module = self.text(name.module)?;
-                let entries = by_module.entry(module.clone()).or_default();
-                entries.push(Entry { module, name: path, location });
+                entries.push(Entry { module: self.text(name.module)?, name: path, location });
             }
             Ok(())
         })?;
-        for entries in by_module.values_mut() {
-            entries.sort_unstable_by(|a: &Entry, b| a.name.cmp(&b.name));
+        entries.sort_by(|a, b| a.module.cmp(&b.module));
+        for module in entries.chunk_by_mut(|a, b| a.module == b.module) {
+            module.sort_by(|a, b| a.name.cmp(&b.name));
         }
-        Ok(by_module.into_values().flatten().collect())
+        Ok(entries)
     }
 }

@@ -3,7 +3,9 @@
 //!
 //! Names are `/module/path`, in modified UTF-8, whose byte order is Java's order of strings.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+
+use foldhash::HashMap;
 
 use super::format::{Location, split_last, split_module};
 use crate::PREVIEW_PREFIX;
@@ -32,7 +34,7 @@ pub enum Listing<'a> {
 /// holds one kind.
 pub fn preview_flags(names: &[&[u8]]) -> Vec<u64> {
     let mut flags = vec![0; names.len()];
-    let mut preview_of = HashMap::new();
+    let mut preview_of = HashMap::default();
     for (index, name) in names.iter().enumerate() {
         let (module, path) = split_module(name);
         if let Some(regular) = path.strip_prefix(PREVIEW_PREFIX.as_bytes()) {

@@ -44,16 +44,23 @@ impl Image {
             }
         }
         if self.has_preview_mode() {
-            let names: Vec<&[u8]> = files.iter().map(|offset| &index[offset].0[..]).collect();
-            let mut expected = files.iter().zip(tree::preview_flags(&names));
-            if let Some((offset, _)) = expected.find(|(at, flags)| index[at].1.flags != *flags) {
-                return Err(self.fault(&index[offset].0, "has the wrong preview flags"));
-            }
+            self.verify_flags(&files, b"", &index)?;
+            self.verify_flags(&folders, b"/modules", &index)?;
         }
         padding::verify(self, end)?;
         let entries = self.entries()?;
         let fault = entries.par_iter().find_map_first(|entry| self.verify_file(entry).err());
         fault.map_or(Ok(entries.len()), Err)
+    }
+
+    /// Checks those of the entries whose names start with `prefix`.
+    fn verify_flags(&self, offsets: &[u32], prefix: &[u8], index: &Index) -> Result<()> {
+        let entries = offsets.iter().map(|offset| &index[offset]);
+        let (names, flags): (Vec<_>, Vec<_>) = entries
+            .filter_map(|(name, location)| Some((name.strip_prefix(prefix)?, location.flags)))
+            .unzip();
+        let wrong = tree::preview_flags(&names).iter().zip(&flags).position(|(a, b)| a != b);
+        wrong.map_or(Ok(()), |at| Err(self.fault(names[at], "has the wrong preview flags")))
     }
 
     fn lists_its_children(&self, name: &[u8], location: &Location, index: &Index) -> Result<bool> {
