@@ -82,17 +82,14 @@ fn classes_are_ranked_and_blockers_named() {
     space.previewgen("candidates --module java.bsae").exits(2).says("did you mean `java.base`");
 }
 
-/// The classes that javac accepts as value classes, out of these or of all.
-fn accepted_by_javac(space: &Space, candidates: Option<&[&Value]>) -> BTreeSet<String> {
+/// Asserts that javac accepts 98% of these candidates of java.base, all marked at once.
+fn assert_accepted(space: &Space, candidates: &[&Value]) {
+    let names = candidates.iter().flat_map(|it| [&it["class"], &it["file"]]);
+    space.write("list", names.map(|it| it.as_str().unwrap()).collect::<Vec<_>>().join("\n"));
     let mut java = space.tool("java", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
-    java.arg(repository().join("tests/migration/Accepts.java"));
-    if let Some(candidates) = candidates {
-        let names = candidates.iter().flat_map(|it| [&it["class"], &it["file"]]);
-        space.write("list", names.map(|it| it.as_str().unwrap()).collect::<Vec<_>>().join("\n"));
-        java.arg("list");
-    }
-    let verdicts = java.succeeds().stdout;
-    verdicts.lines().filter_map(|line| line.strip_prefix("accepted ")).map(Into::into).collect()
+    let verdicts = java.arg(repository().join("tests/migration/Accepts.java")).arg("list").succeeds().stdout;
+    let accepted = verdicts.lines().filter(|line| line.starts_with("accepted ")).count();
+    assert!(candidates.len() > 100 && accepted * 100 >= candidates.len() * 98, "{verdicts}");
 }
 
 #[test]
@@ -108,27 +105,13 @@ fn the_stock_value_classes_are_found_and_javac_accepts_a_sample() {
 
     let alone = candidates.iter().filter(|it| it["needs"].as_array().unwrap().is_empty());
     let sample: Vec<_> = alone.step_by(16).collect();
-    let accepted = accepted_by_javac(&space, Some(&sample)).len();
-    assert!(
-        sample.len() > 100 && accepted * 100 >= sample.len() * 98,
-        "{accepted} of {}",
-        sample.len()
-    );
+    assert_accepted(&space, &sample);
 }
 
 #[test]
-#[ignore = "compiles java.base several times over, which takes minutes"]
-fn javac_accepts_nearly_all_of_java_base() {
+#[ignore = "compiles a third of java.base twice"]
+fn javac_accepts_nearly_all_candidates_of_java_base() {
     let space = Space::new();
     let listed = json(&mut space.previewgen("candidates"), 0);
-    let candidates: Vec<_> = listed["candidates"].as_array().unwrap().iter().collect();
-    let accepted = accepted_by_javac(&space, Some(&candidates)).len();
-    let names = each(&listed["candidates"], "class").into_iter().map(String::from).collect();
-    let missed = &accepted_by_javac(&space, None) - &names;
-    println!(
-        "javac accepts {accepted} of {}, and {} more: {missed:#?}",
-        candidates.len(),
-        missed.len()
-    );
-    assert!(accepted * 100 >= candidates.len() * 98);
+    assert_accepted(&space, &Vec::from_iter(listed["candidates"].as_array().unwrap()));
 }

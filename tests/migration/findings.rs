@@ -130,4 +130,8 @@ fn the_stock_jdk_has_no_error_and_a_new_marker_is_judged_alone() {
     assert_eq!(each(&marked["findings"], "code")[0], "serialization");
     assert_eq!(each(&marked["findings"], "file")[0], "mine/java.base/java/util/UUID.java");
     assert!(each(&marked["findings"], "about").iter().all(|class| *class == "java.util.UUID"));
+
+    space.previewgen("mark java.util.EventObject --source mine").succeeds();
+    let subclass = "error[final-subclass]: java.awt.AWTEvent extends java.util.EventObject";
+    space.previewgen("run --source mine --cds none").exits(1).says(subclass);
 }
