@@ -176,6 +176,9 @@ fn remove_overlays(support: &Path, jdk: &Path) -> Result<(), Error> {
         let classes = jdk.join("modules").join(&module);
         if classes.is_dir() {
             unless_absent(fs_err::remove_dir_all(classes.join("META-INF/preview")))?;
+            unless_absent(fs_err::remove_file(
+                classes.join(format!("_the.{module}.preview-sources")),
+            ))?;
             // A newer file in the module has its jmod packed again.
             fs_err::write(classes.join(format!("_the.{module}.preview")), "\n")?;
         }
