@@ -31,20 +31,21 @@ pub struct Args {
 pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitCode> {
     let options = args.options.resolve(console)?;
     let project = super::check::unbuilt_project(&options)?;
-    let mut survey = survey(&project, &pick(offers(&project)?, &options, args.why.is_some())?)?;
+    let wanted = pick(offers(&project)?, &options, args.why.is_some())?;
+    let mut survey =
+        survey(&project, &wanted, |name| args.why.iter().any(|it| is_named(name, it)))?;
     if let Some(class) = &args.why {
         explain(&survey, class, console)?;
         return Ok(ExitCode::SUCCESS);
     }
-    let (found, blocked) = (survey.candidates.len(), survey.blocked.len());
+    let (found, all) = (survey.candidates.len(), survey.classes.len());
     survey.candidates.truncate(args.limit.unwrap_or(found));
     if console.format() == Format::Json {
-        console.json(&json!({ "classes": found + blocked, "candidates": survey.candidates }))?;
+        console.json(&json!({ "classes": all, "candidates": survey.candidates }))?;
     } else {
         list(&survey.candidates, console)?;
         console.note(format!(
-            "{found} of {} classes could be value classes; --why CLASS explains one",
-            found + blocked
+            "{found} of {all} classes could be value classes; --why CLASS explains one"
         ));
     }
     Ok(ExitCode::SUCCESS)
@@ -71,10 +72,10 @@ fn pick(
     let mut picked = Vec::new();
     for pattern in &options.modules {
         let glob = Glob::new(pattern)?.compile_matcher();
-        let is_named = |it: &&Offer| {
+        let matches = |it: &&Offer| {
             glob.is_match(&it.name) || glob.is_match(it.name.trim_end_matches(".jar"))
         };
-        let named: Vec<_> = offers.iter().filter(is_named).cloned().collect();
+        let named: Vec<_> = offers.iter().filter(matches).cloned().collect();
         match entries.peek().filter(|first| !first.has_descriptor) {
             _ if !named.is_empty() => picked.extend(named),
             // A class-path application has whatever name it is given.
@@ -126,20 +127,23 @@ fn notes(candidate: &Candidate) -> Vec<String> {
     notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)).collect()
 }
 
+/// A nested class may be spelled with a dot.
+fn is_named(class: &str, name: &str) -> bool {
+    class.replace('$', ".") == name.replace('$', ".")
+}
+
 fn explain(survey: &Survey, class: &str, console: &Console) -> anyhow::Result<()> {
-    let is_it = |name: &str| name.replace('$', ".") == class.replace('$', ".");
-    let candidate = survey.candidates.iter().find(|it| is_it(&it.class));
-    let blocked = survey.blocked.iter().find(|it| is_it(&it.class));
+    let candidate = survey.candidates.iter().find(|it| is_named(&it.class, class));
+    let blocked = survey.blocked.first();
     let mut out = console.out();
     match (candidate, blocked) {
         (None, None) => {
-            let names = survey.candidates.iter().map(|it| it.class.as_str());
-            let mut names = names.chain(survey.blocked.iter().map(|it| it.class.as_str()));
+            let names = survey.classes.iter().map(String::as_str);
             let by_simple_name =
                 names.clone().find(|name| name.rsplit(['.', '$']).next() == Some(class));
             bail!(
                 "there is no class `{class}`{}",
-                suggestion(by_simple_name.unwrap_or(class), &mut names)
+                suggestion(by_simple_name.unwrap_or(class), names)
             );
         }
         _ if console.format() == Format::Json => {

@@ -1,7 +1,6 @@
 //! Every class that the JVM would load in preview mode, with its place in the hierarchy.
 
-use std::collections::{HashMap, HashSet};
-
+use foldhash::{HashMap, HashSet};
 use previewgen_classfile::{Flags, Reference};
 use rayon::prelude::*;
 
@@ -23,6 +22,7 @@ pub(crate) struct Class<'p> {
     pub loaded: Loaded<'p>,
     pub flags: Flags,
     pub is_value: bool,
+    pub is_sealed: bool,
     pub superclass: Option<ClassId>,
     /// Those of its interfaces that are on the path.
     pub interfaces: Vec<ClassId>,
@@ -44,7 +44,7 @@ pub(crate) struct Index<'p> {
 
 impl<'p> Index<'p> {
     pub fn new(path: &'p ClassPath<'p>) -> Result<Self> {
-        let (mut ids, mut places) = (HashMap::new(), Vec::new());
+        let (mut ids, mut places) = (HashMap::default(), Vec::new());
         for unit in &path.units {
             for name in unit.class_names()? {
                 ids.entry(name).or_insert_with_key(|name| {
@@ -78,7 +78,7 @@ impl<'p> Index<'p> {
 
     /// The class, then everything that it extends or implements.
     pub fn supertypes(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
-        let (mut waiting, mut seen) = (vec![class], HashSet::new());
+        let (mut waiting, mut seen) = (vec![class], HashSet::default());
         std::iter::from_fn(move || {
             let next = waiting.pop()?;
             let above = self[next].superclass.iter().chain(&self[next].interfaces);
@@ -98,7 +98,10 @@ impl<'p> Index<'p> {
 
     /// The field that a reference resolves to.
     pub fn field(&self, reference: &Reference) -> Option<FieldId> {
-        self.supertypes(self.id(reference.class)?).find_map(|class| {
+        let named = self.id(reference.class)?;
+        // Only constants lie in interfaces, so the cheap search nearly always ends it.
+        let interfaces = std::iter::once_with(|| self.supertypes(named)).flatten();
+        self.superclasses(named).chain(interfaces).find_map(|class| {
             let mut all = self[class].fields.iter().chain(&self[class].static_fields);
             let position = all.position(|it| {
                 *it.name == *reference.name && *it.descriptor == *reference.descriptor
@@ -112,7 +115,9 @@ impl<'p> Class<'p> {
     fn read(loaded: Loaded<'p>, ids: &HashMap<String, ClassId>) -> Result<Self> {
         let id = |name: &str| ids.get(name).copied();
         let (mut fields, mut static_fields) = (Vec::new(), Vec::new());
+        let mut is_sealed = false;
         let (flags, is_value, superclass, interfaces) = loaded.inspect(|class| {
+            is_sealed = !class.permitted_subclasses()?.is_empty();
             for field in class.fields()? {
                 let list = if field.is(Flags::STATIC) { &mut static_fields } else { &mut fields };
                 list.push(Field { name: field.name.into(), descriptor: field.descriptor.into() });
@@ -120,7 +125,16 @@ impl<'p> Class<'p> {
             let interfaces = class.interfaces()?.into_iter().filter_map(id).collect();
             Ok((class.flags(), class.is_value_class(), class.super_name().and_then(id), interfaces))
         })?;
-        Ok(Self { loaded, flags, is_value, superclass, interfaces, fields, static_fields })
+        Ok(Self {
+            loaded,
+            flags,
+            is_value,
+            is_sealed,
+            superclass,
+            interfaces,
+            fields,
+            static_fields,
+        })
     }
 
     pub fn is_concrete(&self) -> bool {

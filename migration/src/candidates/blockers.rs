@@ -1,7 +1,6 @@
 //! What keeps a class from being a value class.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use previewgen_classfile::{ClassFile, Flags};
 use serde::Serialize;
 
@@ -43,7 +42,7 @@ pub(super) struct Declarations<'d> {
 impl<'d> Declarations<'d> {
     pub fn new(path: &'d ClassPath<'d>, index: &'d Index<'d>) -> Result<Self> {
         let subclasses = index.ids().filter_map(|id| Some((index[id].superclass?, id))).collect();
-        let mut exported = HashMap::new();
+        let mut exported = HashMap::default();
         for unit in path.regular_units() {
             let packages = unit.descriptor()?.map(|module| {
                 module
@@ -69,7 +68,7 @@ impl<'d> Declarations<'d> {
         if !class.flags().contains(Flags::ABSTRACT) {
             if let Some(&subclass) = self.subclasses.get(&id) {
                 reasons.push(format!("{} extends it", dotted(self.index.name(subclass))));
-            } else if self.is_non_sealed(id, class)? {
+            } else if self.is_non_sealed(id, class) {
                 reasons.push("it is non-sealed".into());
             }
         }
@@ -97,16 +96,20 @@ impl<'d> Declarations<'d> {
         packages.is_none_or(|packages| packages.contains(&dotted(package_of(&class.name))))
     }
 
-    fn is_non_sealed(&self, id: ClassId, class: &ClassFile) -> Result<bool> {
-        if class.flags().contains(Flags::FINAL) {
-            return Ok(false);
-        }
-        for &above in self.index[id].superclass.iter().chain(&self.index[id].interfaces) {
-            if self.index[above].loaded.inspect(|it| Ok(!it.permitted_subclasses()?.is_empty()))? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
+    fn is_non_sealed(&self, id: ClassId, class: &ClassFile) -> bool {
+        let mut above = self.index[id].superclass.iter().chain(&self.index[id].interfaces);
+        !class.flags().contains(Flags::FINAL) && above.any(|&it| self.index[it].is_sealed)
+    }
+
+    /// Whether the hierarchy alone shows that there are blockers, which spares reading the class.
+    pub fn is_ruled_out(&self, id: ClassId) -> bool {
+        let class = &self.index[id];
+        let is_identity = |above: ClassId| {
+            self.index[above].is_concrete() && self.index[above].superclass.is_some()
+        };
+        class.flags.intersects(Flags::INTERFACE | Flags::ENUM | Flags::SYNTHETIC)
+            || class.is_concrete() && self.subclasses.contains_key(&id)
+            || self.index.superclasses(id).skip(1).any(is_identity)
     }
 
     /// Examines the regular class, also where an overlay has one of its name.
@@ -126,10 +129,16 @@ fn wrong_kind(class: &ClassFile) -> Result<Option<&'static str>> {
         flags if flags.contains(Flags::ENUM) => "an enum",
         flags if flags.contains(Flags::SYNTHETIC) => "made by the compiler",
         _ if class.super_name().is_none() => "the root of all classes",
+        _ if is_generated(class)? => "generated, without a source",
         _ if class.is_local_or_anonymous()? => "a local or anonymous class",
         _ if class.source_file()?.is_some_and(|file| !file.ends_with(".java")) => {
             "not written in Java"
         }
         _ => return Ok(None),
     }))
+}
+
+/// Such as the classes that jlink adds.
+fn is_generated(class: &ClassFile) -> Result<bool> {
+    Ok(class.name().contains('$') && class.source_file()?.is_none() && class.nesting()?.is_none())
 }

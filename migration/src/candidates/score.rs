@@ -1,7 +1,6 @@
 //! How candidates are ranked.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use previewgen_classfile::descriptor;
 
 use super::{Blockers, Candidate};
@@ -25,7 +24,7 @@ pub(super) enum Held {
 
 impl<'i> Holders<'i> {
     pub fn new(index: &'i Index, examined: &[ClassId], blockers: &Blockers) -> Self {
-        let mut holders = Self { anywhere: HashSet::new(), strictly: HashSet::new() };
+        let mut holders = Self { anywhere: HashSet::default(), strictly: HashSet::default() };
         for &id in examined {
             let is_strict = index[id].is_value || blockers.get(&id).is_some_and(Vec::is_empty);
             for field in index[id].fields.iter().filter(|field| !field.name.starts_with("this$")) {

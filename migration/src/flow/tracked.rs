@@ -1,7 +1,6 @@
 //! Which classes are followed, and where a value may have come from.
 
-use std::collections::HashSet;
-
+use foldhash::{HashMap, HashSet};
 use previewgen_classfile::{Reference, descriptor};
 
 use crate::index::{ClassId, FieldId, Index};
@@ -9,8 +8,8 @@ use crate::index::{ClassId, FieldId, Index};
 pub(crate) struct Tracked<'i> {
     pub index: &'i Index<'i>,
     classes: HashSet<ClassId>,
-    /// Their supertypes: the declared types through which they can pass unseen.
-    supertypes: HashSet<ClassId>,
+    /// The declared types through which they can pass unseen, each with those that can.
+    supertypes: HashMap<ClassId, Vec<ClassId>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,7 +39,12 @@ impl From<Origin> for Source {
 
 impl<'i> Tracked<'i> {
     pub fn new(index: &'i Index<'i>, classes: HashSet<ClassId>) -> Self {
-        let supertypes = classes.iter().flat_map(|&class| index.supertypes(class)).collect();
+        let mut supertypes = HashMap::<_, Vec<_>>::default();
+        for &class in &classes {
+            index
+                .supertypes(class)
+                .for_each(|above| supertypes.entry(above).or_default().push(class));
+        }
         Self { index, classes, supertypes }
     }
 
@@ -48,8 +52,9 @@ impl<'i> Tracked<'i> {
         self.classes.contains(&class)
     }
 
-    pub fn classes(&self) -> impl Iterator<Item = ClassId> {
-        self.classes.iter().copied()
+    /// The tracked classes that are subtypes of this one.
+    pub fn below(&self, class: ClassId) -> &[ClassId] {
+        self.supertypes.get(&class).map_or(&[], Vec::as_slice)
     }
 
     /// A value whose class or array type is named as instructions name it.
@@ -73,7 +78,7 @@ impl<'i> Tracked<'i> {
     pub fn of_declared(&self, descriptor: &str) -> Option<Origin> {
         let class = descriptor::class(descriptor).and_then(|name| self.index.id(name));
         match class {
-            Some(class) if !self.supertypes.contains(&class) => Some(Origin::Unrelated),
+            Some(class) if !self.supertypes.contains_key(&class) => Some(Origin::Unrelated),
             _ => self.of_type(descriptor),
         }
     }
@@ -85,7 +90,7 @@ impl<'i> Tracked<'i> {
     /// The field, if it can hold a tracked object without its type saying so.
     pub fn opaque_field(&self, field: &Reference) -> Option<FieldId> {
         let declared = self.index.id(descriptor::class(field.descriptor)?)?;
-        let is_opaque = self.supertypes.contains(&declared) && !self.contains(declared);
+        let is_opaque = self.supertypes.contains_key(&declared) && !self.contains(declared);
         is_opaque.then(|| self.index.field(field))?
     }
 

@@ -1,7 +1,8 @@
 //! Finds where code relies on the identity of tracked objects.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::Tracked;
@@ -98,7 +99,7 @@ fn heirs(tracked: &Tracked, suspect: &Suspect) -> Result<Vec<ClassId>> {
     }
     let (name, descriptor) = &suspect.method;
     let mut heirs = Vec::new();
-    for heir in tracked.classes().filter(|&class| index.is_subtype(class, suspect.class)) {
+    for &heir in tracked.below(suspect.class) {
         let overrides = index[heir].loaded.inspect(|class| {
             Ok(class.methods()?.iter().any(|it| it.name == name && it.descriptor == descriptor))
         })?;
@@ -115,8 +116,8 @@ struct Fields<'t> {
 
 impl<'t> Fields<'t> {
     fn new(tracked: &'t Tracked<'t>, stores: Vec<&(FieldId, ClassId, Source)>) -> Self {
-        let mut fields = Self { tracked, contents: HashMap::new() };
-        let mut copies = HashMap::<FieldId, Vec<_>>::new();
+        let mut fields = Self { tracked, contents: HashMap::default() };
+        let mut copies = HashMap::<FieldId, Vec<_>>::default();
         for store in &stores {
             if let Origin::Field(from) = store.2.origin {
                 copies.entry(from).or_default().push(*store);

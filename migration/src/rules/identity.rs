@@ -1,7 +1,6 @@
 //! Code that relies on the identity of what are value objects in preview mode.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use previewgen_classfile::ClassFile;
 
 use crate::class_path::ClassPath;
@@ -17,7 +16,7 @@ pub(super) fn findings(
 ) -> Result<Vec<Finding>> {
     let values: HashSet<_> =
         index.ids().filter(|&id| index[id].is_value && index[id].is_concrete()).collect();
-    let mut stock = HashSet::new();
+    let mut stock = HashSet::default();
     for &id in &values {
         if let Some(bytes) = path.stock_preview(&index[id].loaded)?
             && ClassFile::parse(&bytes)?.is_value_class()
