@@ -54,7 +54,7 @@ impl<'a> Text<'a> {
 }
 
 /// Each escape, with the character that it stands for.
-pub fn escapes(raw: &[u8]) -> impl Iterator<Item = (Range<usize>, char)> {
+fn escapes(raw: &[u8]) -> impl Iterator<Item = (Range<usize>, char)> {
     let mut next = 0;
     std::iter::from_fn(move || {
         loop {
@@ -72,6 +72,6 @@ pub fn escapes(raw: &[u8]) -> impl Iterator<Item = (Range<usize>, char)> {
     })
 }
 
-fn hexadecimal(digits: &[u8]) -> Option<u32> {
+pub fn hexadecimal(digits: &[u8]) -> Option<u32> {
     digits.iter().try_fold(0, |code, &digit| Some(code << 4 | char::from(digit).to_digit(16)?))
 }

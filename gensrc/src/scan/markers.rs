@@ -8,11 +8,12 @@ use memchr::memmem::Finder;
 use super::MARKER;
 use super::annotations::{Names, simple_name};
 use super::declarations::{Declaration, declarations};
-use super::escapes::{Text, escapes};
+use super::escapes::{Text, hexadecimal};
 use super::near_miss::{NearMisses, misplaced_comments, says_value, wrong_kind};
 use super::tokens::Tokens;
 
 static COMMENT_START: LazyLock<Finder> = LazyLock::new(|| Finder::new("/*"));
+static ASCII_ESCAPE: LazyLock<Finder> = LazyLock::new(|| Finder::new("u00"));
 
 /// What counts as a marker: the comment `/*value*/`, and any annotations given.
 #[derive(Clone, Debug, Default)]
@@ -79,12 +80,20 @@ impl Markers {
             COMMENT_START.find_iter(text).any(|start| says_value(&text[start + 2..]))
                 || self.annotations.iter().any(|(_, name)| name.find(text).is_some())
         };
-        let could_spell_marker = |c: char| {
-            "/* \tvalueVALUE".contains(c) || self.annotations.iter().any(|it| it.0.contains(c))
-        };
         mentions_marker(source)
-            || escapes(source).any(|(_, character)| could_spell_marker(character))
-                && mentions_marker(&Text::new(source).bytes)
+            || self.might_be_escaped(source) && mentions_marker(&Text::new(source).bytes)
+    }
+
+    /// Whether Unicode escapes could spell part of a marker.
+    fn might_be_escaped(&self, source: &[u8]) -> bool {
+        let is_in_marker = |code: u8| {
+            matches!(code.to_ascii_lowercase(), b'/' | b'*' | b'v' | b'a' | b'l' | b'u' | b'e')
+                || code.is_ascii_whitespace()
+                || self.annotations.iter().any(|(name, _)| name.as_bytes().contains(&code))
+        };
+        let code_at = |at: usize| u8::try_from(hexadecimal(source.get(at + 1..at + 5)?)?).ok();
+        self.annotations.iter().any(|(name, _)| !name.is_ascii())
+            || ASCII_ESCAPE.find_iter(source).filter_map(code_at).any(is_in_marker)
     }
 
     /// The `@` of the annotation that marks a declaration.
