@@ -40,9 +40,15 @@ impl Depfile {
         let mut names = BTreeSet::new();
         let mut has_later_edit = false;
         for input in inputs {
-            let (name, modified) = nearest_existing(input);
-            has_later_edit |= modified > self.started;
-            names.insert(as_make_knows_it(name, &here).as_os_str());
+            // An input that has just gone is watched through the folder that held it.
+            let existing = input.ancestors().find_map(|path| Some((path, path.metadata().ok()?)));
+            let Some((path, metadata)) = existing else { continue };
+            has_later_edit |= metadata.modified()? > self.started;
+            // As `src/.`, a folder is no phony target's namesake, and one rule can match all.
+            let name = as_make_knows_it(path, &here);
+            names.insert(
+                if metadata.is_dir() { name.join(".") } else { name.into() }.into_os_string(),
+            );
         }
 
         let mut text = word(&self.stamp, Position::Target)?;
@@ -82,22 +88,9 @@ fn record<'a>(settings: &[u8], outputs: impl Iterator<Item = &'a Path>) -> Resul
     Ok(text)
 }
 
-/// An input that does not exist is watched through the folder in which it would appear.
-fn nearest_existing(path: &Path) -> (&Path, SystemTime) {
-    let existing = path.ancestors().find_map(|it| Some((it, it.metadata().ok()?.modified().ok()?)));
-    existing.unwrap_or((path, SystemTime::UNIX_EPOCH))
-}
-
 /// Make tells files apart by their spelling, and users' own rules use relative names.
 fn as_make_knows_it<'a>(path: &'a Path, here: &Path) -> &'a Path {
-    let is_misread = |rest: &Path| {
-        let name = rest.as_os_str().as_encoded_bytes();
-        matches!(name, [b'~' | b'-', ..]) || !name.contains(&b'/') && !name.contains(&b'.')
-    };
-    match path.strip_prefix(here) {
-        Ok(rest) if rest.as_os_str().is_empty() => Path::new("."),
-        // A folder such as `classes` may share its name with a phony target.
-        Ok(rest) if !is_misread(rest) => rest,
-        _ => path,
-    }
+    let is_misread =
+        |rest: &&Path| matches!(rest.as_os_str().as_encoded_bytes(), [b'~' | b'-', ..]);
+    path.strip_prefix(here).ok().filter(|rest| !is_misread(rest)).unwrap_or(path)
 }

@@ -29,11 +29,9 @@ pub fn word(path: &Path, position: Position) -> Result<Vec<u8>, Error> {
             _ => word.push(byte),
         }
     }
-    // Make takes `a(b)` for a member of an archive, and drops a space at the end of a line.
+    // Make takes `a(b)` for a member of an archive and `a&:` for a group, and drops a last space.
     match bytes.last() {
-        Some(b')' | b' ' | b'&') if path.is_dir() => word.extend(b"/."),
-        Some(&last @ (b')' | b' ' | b'&')) => return refuse(last),
-        _ => {}
+        Some(&last @ (b')' | b' ' | b'&')) => refuse(last),
+        _ => Ok(word),
     }
-    Ok(word)
 }

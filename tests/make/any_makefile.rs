@@ -121,6 +121,10 @@ fn odd_paths_are_escaped_or_refused(release: &str) {
     project.rebuilds("preview-gensrc");
     fs::remove_dir_all(project.space.path("out $1 #é'/support/gensrc-valueclasses")).unwrap();
     project.rebuilds("preview-gensrc");
+    project.space.write(source.replace("p/A$B", "q/D"), "package q; class D {}");
+    project.rebuilds("preview-gensrc");
+    fs::remove_dir_all(project.space.path(source.replace("p/A$B.java", "q"))).unwrap();
+    project.rebuilds("preview-gensrc");
     project.space.write("previewgen.toml", "");
     project.rebuilds("preview-gensrc");
     project.space.write("previewgen.toml", "exclude = 'Other.java'");
