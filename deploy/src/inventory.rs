@@ -1,5 +1,6 @@
 //! Knowing, without reading them, that the files made from some inputs are still as they were.
 
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -24,7 +25,8 @@ impl Key {
 /// Writes to `record` that the file or folder `made` comes from `key`.
 pub fn remember(record: &Path, key: Key, made: &Path) -> io::Result<()> {
     let names = if made.is_dir() { files::below(made)? } else { vec![PathBuf::new()] };
-    let stamps: Vec<_> = names.iter().map(|name| (name, Stamp::of(&within(made, name)))).collect();
+    let stamps: Vec<_> =
+        names.iter().map(|name| (name.as_os_str(), Stamp::of(&within(made, name)))).collect();
     // A record that is cut short fails to parse, which only costs the step again.
     fs_err::write(record, postcard::to_stdvec(&(key, stamps)).map_err(io::Error::other)?)
 }
@@ -32,11 +34,11 @@ pub fn remember(record: &Path, key: Key, made: &Path) -> io::Result<()> {
 /// Whether `made` comes from `key`, and none of its files has changed since.
 pub fn is_current(record: &Path, key: Key, made: &Path) -> bool {
     let bytes = std::fs::read(record).unwrap_or_default();
-    postcard::from_bytes::<(Key, Vec<(&Path, Stamp)>)>(&bytes).is_ok_and(|(recorded, stamps)| {
+    postcard::from_bytes::<(Key, Vec<(OsString, Stamp)>)>(&bytes).is_ok_and(|(recorded, stamps)| {
         recorded == key && stamps.iter().all(|(name, stamp)| stamp.is_current(&within(made, name)))
     })
 }
 
-fn within(made: &Path, name: &Path) -> PathBuf {
-    made.iter().chain(name).collect()
+fn within(made: &Path, name: impl AsRef<Path>) -> PathBuf {
+    made.iter().chain(name.as_ref()).collect()
 }

@@ -22,6 +22,9 @@ use crate::inventory::{self, Key};
 use crate::output::{self, Staging};
 use crate::{Error, Result, files};
 
+/// By module, each file's name and content.
+type RegularFiles = BTreeMap<String, Vec<(String, Vec<u8>)>>;
+
 /// What goes into an image. The caller holds BUILD's lock.
 pub struct Application<'a> {
     pub jdk: &'a Jdk,
@@ -78,7 +81,7 @@ pub struct Plan<'a> {
     state_folder: PathBuf,
     modules: Modules,
     main: String,
-    regular: BTreeMap<String, Vec<(String, Vec<u8>)>>,
+    regular: RegularFiles,
     overlays: Overlays,
     archives: Vec<PathBuf>,
     runtime_key: Key,
@@ -109,8 +112,9 @@ impl<'a> Plan<'a> {
 
         let archives = cds::wanted(jdk, options.cds);
         let runtime_key = Key::of(&(jdk_state(jdk)?, modules.skeletons()?, add_modules));
-        let archives_key = Key::of(&(runtime_key, listed(&of_jdk), &archives));
-        let image_key = Key::of(&(archives_key, &regular, listed(&overlays), &main, train));
+        let archives_key = Key::of(&(runtime_key, overlays_key(&of_jdk), &archives));
+        let image_key =
+            Key::of(&(archives_key, regular_key(&regular), overlays_key(&overlays), &main, train));
         overlays.append(&mut of_jdk);
         let state_folder =
             output::resolve(&options.build)?.join("support/previewgen/link").join(module);
@@ -238,6 +242,16 @@ fn jdk_state(jdk: &Jdk) -> Result<Vec<Stamp>> {
     Ok(paths.map(|path| Stamp::of(&path)).collect())
 }
 
-fn listed(overlays: &Overlays) -> Vec<(&String, Vec<(&str, &[u8])>)> {
-    overlays.iter().map(|(module, overlay)| (module, overlay.iter().collect())).collect()
+fn digests<'a>(files: impl Iterator<Item = (&'a str, &'a [u8])>) -> Vec<(&'a str, [u8; 32])> {
+    files.map(|(name, content)| (name, blake3::hash(content).into())).collect()
+}
+
+fn overlays_key(overlays: &Overlays) -> Key {
+    Key::of(&Vec::from_iter(overlays.iter().map(|(module, it)| (module, digests(it.iter())))))
+}
+
+fn regular_key(regular: &RegularFiles) -> Key {
+    let files =
+        regular.values().map(|it| digests(it.iter().map(|(name, bytes)| (&**name, &**bytes))));
+    Key::of(&Vec::from_iter(files))
 }
