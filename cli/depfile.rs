@@ -31,7 +31,7 @@ impl DepfileOptions {
         let mut inputs = outcome.inputs.clone();
         inputs.extend(config::current()?.map(|config| config.path.clone()));
         inputs.extend(std::env::current_exe());
-        depfile.finish(&inputs, &outcome.outputs)?;
+        depfile.finish(&inputs, &outcome.outputs, outcome.jdk.as_deref())?;
         Ok(outcome)
     }
 }

@@ -84,9 +84,10 @@ preview-check: $(PREVIEWGEN_DEPS)
 preview-clean:
 	$(call previewgen.command,clean)
 
-# Make would spend most of an idle run trying its built-in rules on thousands of sources. Two lines
-# keep most of them from sources and folders. Those for RCS and SCCS can only be cancelled.
+# Make would spend most of an idle run trying its built-in rules on thousands of inputs. An empty
+# pattern keeps most of them away. Those for RCS and SCCS can only be cancelled.
 %.java:
+%.class:
 %/.:
 %:: %,v
 %:: RCS/%,v

@@ -35,7 +35,13 @@ impl Depfile {
     }
 
     /// Lists `inputs`, which are files and folders, as prerequisites of the stamp, and makes it.
-    pub fn finish(self, inputs: &[PathBuf], outputs: &[PathBuf]) -> Result<(), Error> {
+    /// `jdk` is the home of the JDK whose files are among the inputs.
+    pub fn finish(
+        self,
+        inputs: &[PathBuf],
+        outputs: &[PathBuf],
+        jdk: Option<&Path>,
+    ) -> Result<(), Error> {
         let here = std::env::current_dir()?;
         let mut names = BTreeSet::new();
         let mut has_later_edit = false;
@@ -66,6 +72,11 @@ impl Depfile {
         if let Some(settings) = std::env::var_os(SETTINGS_VARIABLE) {
             let outputs = outputs.iter().map(|output| as_make_knows_it(output, &here));
             text.extend(record(settings.as_encoded_bytes(), outputs)?);
+            if let Some(home) = jdk {
+                // An empty pattern keeps Make from trying its built-in rules on each of them.
+                text.extend(word(&as_make_knows_it(home, &here).join(""), Position::Target)?);
+                text.extend(b"%:\n");
+            }
         }
         replace_file(&self.path, &text)?;
 
