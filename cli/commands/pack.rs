@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use jimage_overlay::{
-    Archive, Error, Image, Mode, Overlay, Overlays, PREVIEW_PREFIX, jmod_recording_hash_of,
-    pack_exploded, pack_image, pack_jmod, pack_jmods, sync_folder,
+    Archive, Container, Error, Image, Mode, Overlay, Overlays, PREVIEW_PREFIX,
+    jmod_recording_hash_of, pack_exploded, pack_image, pack_jmod, pack_jmods, sync_folder,
 };
 use previewgen_pipeline::report::counted;
 use serde_json::json;
@@ -144,11 +144,22 @@ fn into_jmod(
     output: &Path,
     console: &Console,
 ) -> Result<bool> {
-    let changed = pack_jmod(input, module, &overlay, output)?;
     let (from, to) = (input.with_file_name(""), output.with_file_name(""));
-    if input.file_name() == output.file_name() && jmod_recording_hash_of(&to, module)?.is_some() {
+    let is_hashed_there = input.file_name() == output.file_name()
+        && input.extension() == Some("jmod".as_ref())
+        && Container::open(input)?.descriptor()?.is_some_and(|it| it.name == module)
+        && to.is_dir()
+        && jmod_recording_hash_of(&to, module)?.is_some();
+    // In place, the jmod is written together with the hashes, so that a refusal changes neither.
+    let is_deferred = is_hashed_there && input == output;
+    let mut changed = !is_deferred && pack_jmod(input, module, &overlay, output)?;
+    if is_hashed_there {
         for name in pack_jmods(&to, &Overlays::from([(module.into(), overlay)]), &to)? {
-            console.note(format!("renewed the hashes that {} records", to.join(name).display()));
+            let path = to.join(name);
+            changed = true;
+            if path != output {
+                console.note(format!("renewed the hashes that {} records", path.display()));
+            }
         }
     } else if changed && let Some(recorder) = jmod_recording_hash_of(&from, module)? {
         console.note(format!(

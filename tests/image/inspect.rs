@@ -104,11 +104,11 @@ fn extract_can_give_the_preview_view() {
 #[test]
 fn diff_compares_content_only() {
     let space = with_sample_image();
-    space.write("zipped", &sample_images()[1]);
-    assert_eq!(space.previewgen("image diff modules zipped").succeeds().stdout, "");
+    space.write("-zipped", &sample_images()[1]);
+    assert_eq!(space.previewgen("image diff -zipped modules").succeeds().stdout, "");
 
     let new = only("app", overlay([("app/data.txt", b"PREVIEW"), ("a/new", b"")]));
-    pack_image(space.path("zipped"), &new, space.path("new")).unwrap();
+    pack_image(space.path("-zipped"), &new, space.path("new")).unwrap();
     assert_eq!(
         space.previewgen("image diff modules new").exits(1).stdout,
         "added   app/META-INF/preview/a/new\nchanged app/META-INF/preview/app/data.txt\n\

@@ -94,6 +94,11 @@ fn a_recorded_hash_is_renewed_or_warned_of() {
     ran.says("java.base.jmod records the old hash of app");
     jlink(&space, "apart:jmods", PLAIN, "mismatched").exits(1).says("Hash of app");
 
+    let before = tree_digest(space.write("jmods/damaged.jmod", "JM").root());
+    space.previewgen(pack).exits(2).says("damaged.jmod");
+    assert_eq!(tree_digest(space.root()), before);
+    fs::remove_file(space.path("jmods/damaged.jmod")).unwrap();
+
     space.previewgen(pack).succeeds().says("renewed the hashes that");
     jlink(&space, "jmods", PLAIN, "matched").succeeds();
     assert_eq!(space.previewgen(pack).succeeds().stderr, "");

@@ -1,8 +1,9 @@
 //! Exploded modules, and other folders that must hold exactly some files.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -69,16 +70,16 @@ fn sync_through(dir: &Path, files: &Overlay, staging: &Path) -> Result<bool> {
 /// How a folder compares with the files that it should hold.
 struct Survey {
     /// Build records, and files that have the right content.
-    kept: Vec<PathBuf>,
+    kept: BTreeSet<PathBuf>,
     is_exact: bool,
 }
 
 impl Survey {
     fn of(dir: &Path, files: &Overlay) -> Result<Self> {
         if !dir.exists() {
-            return Ok(Self { kept: Vec::new(), is_exact: false });
+            return Ok(Self { kept: BTreeSet::new(), is_exact: false });
         }
-        let (mut kept, mut right, mut strays) = (Vec::new(), 0, false);
+        let (mut kept, mut right, mut strays) = (BTreeSet::new(), 0, false);
         let mut in_record = false;
         for entry in WalkDir::new(dir).min_depth(1) {
             let entry = entry.at(dir)?;
@@ -105,19 +106,19 @@ impl Survey {
     }
 }
 
-fn stage(dir: &Path, files: &Overlay, kept: &[PathBuf], staging: &Path) -> Result<()> {
+fn stage(dir: &Path, files: &Overlay, kept: &BTreeSet<PathBuf>, staging: &Path) -> Result<()> {
     fs::create_dir(staging).at(staging)?;
     for name in kept {
         let (old, new) = (dir.join(name), staging.join(name));
         create_parent(&new)?;
         fs::hard_link(&old, &new).or_else(|_| fs::copy(&old, &new).map(drop)).at(&old)?;
     }
-    for (name, bytes) in files.iter() {
+    for (name, bytes) in files.iter().filter(|(name, _)| !kept.contains(Path::new(name))) {
         let path = staging.join(name);
-        if !path.exists() {
-            create_parent(&path)?;
-            fs::write(&path, bytes).at(&dir.join(name))?;
-        }
+        create_parent(&path)?;
+        // Where case does not count, two names could otherwise end up as one file.
+        let written = fs::File::create_new(&path).and_then(|mut file| file.write_all(bytes));
+        written.at(&dir.join(name))?;
     }
     Ok(())
 }
