@@ -12,18 +12,19 @@ use test_support::{Run, Space};
 
 use crate::geo::{self, INPUTS, PREVIEW, REGULAR, steps};
 
-/// A bundle of the example and a probe, whose sources and BUILD are gone.
+/// A trained bundle of the example and a probe, whose sources and BUILD are gone.
 fn bundle() -> &'static Path {
     static BUNDLE: OnceLock<PathBuf> = OnceLock::new();
     BUNDLE.get_or_init(|| {
         let space = geo::module();
         space.write("src/com/ex/Probe.java", include_str!("java/Probe.java"));
         geo::rebuild(&space);
-        let command = format!("bundle {INPUTS} --main com.ex.Probe --output app");
+        let command =
+            format!("bundle {INPUTS} --main com.ex.Probe --cds none --train --output app");
         space.write("app", "somebody's file");
         space.previewgen(&command).exits(2).says("previewgen did not make");
         fs::remove_file(space.path("app")).unwrap();
-        assert_eq!(steps(&space, &command), ["jlink", "pack", "dump-cds", "bundle"]);
+        assert_eq!(steps(&space, &command), ["jlink", "pack", "train", "bundle"]);
         assert_eq!(steps(&space, &command), [""; 0]);
         let kept = Path::new(env!("CARGO_TARGET_TMPDIR")).join("geo-bundle");
         space.command("cp").args(["-f", "app"]).arg(&kept).succeeds();
@@ -63,7 +64,8 @@ fn first_starts_may_race_and_damage_is_repaired() {
 
     let modules = entry.join("image/lib/modules");
     let before = modules.metadata().unwrap();
-    assert_eq!(start(&space).env("JDK_JAVA_OPTIONS", "-Xshare:on").succeeds().stdout, REGULAR);
+    let logged = start(&space).env("JDK_JAVA_OPTIONS", "-Xlog:class+load").succeeds();
+    logged.says("com.ex.Point source: shared objects file");
     assert_eq!(modules.metadata().unwrap().ino(), before.ino());
 
     let file = File::options().write(true).open(&modules).unwrap();

@@ -117,7 +117,17 @@ fn what_cannot_be_linked_or_replaced_is_refused() {
     refusal("--output .").says("must lie apart");
     refusal("--output image --main com.ex.Mian").says("did you mean com.ex.Main?");
     refusal("--output image --add-modules jdk.nothing").says("jdk.nothing");
-    assert!(!space.path("image").exists() && !space.path(".image.previewgen-staging").exists());
+
+    // What a killed run leaves is cleared away, unless that run still lives.
+    space.write(".image.previewgen-staging/work/new/bin/geo", "half");
+    let lock = fs::File::create(space.path(".image.previewgen-staging/lock")).unwrap();
+    lock.lock().unwrap();
+    refusal("--output image").says("another previewgen is writing");
+    assert!(!space.path("image").exists());
+    lock.unlock().unwrap();
+    steps(&space, &format!("link {INPUTS} --cds none --output image"));
+    assert_prints(&space, "", REGULAR, PREVIEW);
+    assert!(!space.path(".image.previewgen-staging").exists());
 
     let plain = geo::plain("");
     plain.previewgen(&format!("link {INPUTS} --output image")).exits(2).says("companion JAR");
