@@ -2,14 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use aho_corasick::AhoCorasick;
 use previewgen_classfile::{ClassFile, Flags, descriptor};
 use rayon::prelude::*;
 
 use crate::candidates::constructors;
 use crate::class_path::ClassPath;
 use crate::layout::{Build, Layouts};
-use crate::unit::{Loaded, Unit};
+use crate::unit::{Loaded, Needles, Unit};
 use crate::{Project, Result};
 
 /// The source files, as a module and a path within it, that are worth adding to the overlays:
@@ -39,10 +38,9 @@ pub fn holders(project: &Project) -> Result<Vec<(String, String)>> {
 }
 
 fn mentioning<'p>(unit: &'p Unit<'p>, values: &HashSet<String>) -> Result<Vec<Loaded<'p>>> {
-    let needles = AhoCorasick::new(values.iter().map(|name| cesu8::to_java_cesu8(name))).ok();
+    let needles = Needles::new(values.iter().map(|name| format!("L{name};")));
     let classes = unit.class_names()?.into_par_iter().map(|name| unit.listed(&name));
-    let is_wanted = |class: &Loaded| needles.as_ref().is_none_or(|it| it.is_match(&*class.bytes));
-    classes.filter(|class| class.as_ref().map_or(true, is_wanted)).collect()
+    classes.filter(|class| class.as_ref().map_or(true, |it| needles.may_occur_in(it))).collect()
 }
 
 fn gains(class: &ClassFile, values: &HashSet<String>, layouts: &mut Layouts) -> Result<bool> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use aho_corasick::{AhoCorasick, MatchKind};
 use jimage_overlay::{Container, Image, PREVIEW_PREFIX};
 use previewgen_classfile::{ClassFile, ModuleDescriptor};
 
@@ -136,5 +137,21 @@ impl Loaded<'_> {
 
     pub fn is_in(&self, unit: &Unit) -> bool {
         std::ptr::addr_eq(self.unit, unit)
+    }
+}
+
+/// Tells, much faster than parsing, that a class holds none of some texts as a constant.
+pub(crate) struct Needles(Option<AhoCorasick>);
+
+impl Needles {
+    pub fn new(texts: impl Iterator<Item = impl AsRef<str>>) -> Self {
+        let with_length = |text: &[u8]| [&[text.len() as u8], text].concat();
+        let needles = texts.map(|text| with_length(&cesu8::to_java_cesu8(text.as_ref())));
+        // Only the leftmost kinds of search use SIMD.
+        Self(AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(needles).ok())
+    }
+
+    pub fn may_occur_in(&self, class: &Loaded) -> bool {
+        self.0.as_ref().is_none_or(|needles| needles.is_match(&*class.bytes))
     }
 }

@@ -87,7 +87,8 @@ fn assert_accepted(space: &Space, candidates: &[&Value]) {
     let names = candidates.iter().flat_map(|it| [&it["class"], &it["file"]]);
     space.write("list", names.map(|it| it.as_str().unwrap()).collect::<Vec<_>>().join("\n"));
     let mut java = space.tool("java", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
-    let verdicts = java.arg(repository().join("tests/migration/Accepts.java")).arg("list").succeeds().stdout;
+    let verdicts =
+        java.arg(repository().join("tests/migration/Accepts.java")).arg("list").succeeds().stdout;
     let accepted = verdicts.lines().filter(|line| line.starts_with("accepted ")).count();
     assert!(candidates.len() > 100 && accepted * 100 >= candidates.len() * 98, "{verdicts}");
 }

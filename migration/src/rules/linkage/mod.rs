@@ -1,15 +1,17 @@
 //! What the JVM refuses to link in preview mode. Every build runs this, so it starts from what
 //! changed between twins, and reads only classes that could be affected.
 
+mod uses;
+
 use std::collections::BTreeSet;
 
-use aho_corasick::AhoCorasick;
-use previewgen_classfile::{ClassFile, Flags, Member, Op, Reference};
+use previewgen_classfile::{ClassFile, Flags, Member};
 use rayon::prelude::*;
 
+use self::uses::broken_uses;
 use crate::class_path::ClassPath;
 use crate::findings::{Place, describe};
-use crate::unit::{Loaded, Unit};
+use crate::unit::{Needles, Unit};
 use crate::{Code, Finding, Result, dotted, package_of};
 
 const OUTSIDE_THE_PACKAGE: Flags = Flags::PUBLIC.union(Flags::PROTECTED);
@@ -47,7 +49,7 @@ pub(super) fn findings(path: &ClassPath) -> Result<Vec<Finding>> {
     if hazards.is_empty() {
         return Ok(findings);
     }
-    let needles = AhoCorasick::new(hazards.iter().map(Hazard::needle)).ok();
+    let needles = Needles::new(hazards.iter().map(Hazard::needle));
     for unit in path.regular_units() {
         let reach = Reach::of(&hazards, unit)?;
         if !reach.is_whole && reach.packages.is_empty() {
@@ -55,14 +57,13 @@ pub(super) fn findings(path: &ClassPath) -> Result<Vec<Finding>> {
         }
         let mut names = unit.class_names()?;
         names.retain(|name| reach.is_whole || reach.packages.contains(package_of(name)));
-        let found = names.into_par_iter().map(|name| match unit.class(&name)? {
-            Some(user)
-                if needles.as_ref().is_none_or(|it| it.is_match(&*user.bytes))
-                    && path.is_loaded(&user)? =>
-            {
-                broken_uses(path, &user, &hazards)
+        let found = names.into_par_iter().map(|name| {
+            let user = unit.listed(&name)?;
+            if !needles.may_occur_in(&user) {
+                return Ok(Vec::new());
             }
-            _ => Ok(Vec::new()),
+            let found = broken_uses(path, &user, &hazards)?;
+            Ok(if found.is_empty() || path.is_loaded(&user)? { found } else { Vec::new() })
         });
         findings.extend(found.collect::<Result<Vec<_>>>()?.into_iter().flatten());
     }
@@ -94,15 +95,13 @@ impl<'h> Reach<'h> {
 
 impl Hazard<'_> {
     /// A constant that every affected class holds. A member may be named through a subclass.
-    fn needle(&self) -> Vec<u8> {
-        let text = match &self.kind {
+    fn needle(&self) -> &str {
+        match &self.kind {
             Kind::FinalField(member) | Kind::Lost(member) if member.name != "<init>" => {
                 &member.name
             }
             _ => &self.class,
-        };
-        let text = cesu8::to_java_cesu8(text);
-        [&[1], &(text.len() as u16).to_be_bytes()[..], &text].concat()
+        }
     }
 }
 
@@ -130,7 +129,10 @@ fn compare<'p>(
             descriptor: member.descriptor.to_owned(),
             text: describe(old.name(), member),
         };
-        let is_for_package_only = !member.is(OUTSIDE_THE_PACKAGE);
+        // The subclasses of a final class, which could use a protected member, fail anyway.
+        let is_final = new.flags().contains(Flags::FINAL);
+        let is_for_package_only =
+            !member.is(if is_final { Flags::PUBLIC } else { OUTSIDE_THE_PACKAGE });
         let flags = match kept.iter().find(|it| is_same(it, member.name, member.descriptor)) {
             Some(same) => Some(same.flags),
             None if member.is_constructor() => None,
@@ -196,96 +198,4 @@ fn inherited(
         let found = members(above)?.into_iter().find(|it| is_same(it, name, descriptor));
         Ok(found.map(|member| (above.name().to_owned(), member.flags)))
     })
-}
-
-fn broken_uses(path: &ClassPath, user: &Loaded, hazards: &[Hazard]) -> Result<Vec<Finding>> {
-    user.inspect(|class| {
-        let (name, mut findings) = (dotted(class.name()), Vec::new());
-        let references = class.references().collect::<std::result::Result<Vec<_>, _>>()?;
-        for hazard in hazards {
-            let changed = dotted(&hazard.class);
-            let (Kind::FinalField(member) | Kind::Lost(member)) = &hazard.kind else {
-                if class.super_name() == Some(&hazard.class) {
-                    let reason = format!(
-                        "{name} extends {changed}, which is final in preview mode: \
-                         loading it throws IncompatibleClassChangeError"
-                    );
-                    let fix = format!("take the marker off {changed}, or stop extending it");
-                    let place = Place::declaration(user.unit, class)?;
-                    findings.push(place.finding(Code::FinalSubclass, reason, fix).about(&changed));
-                }
-                continue;
-            };
-            for reference in &references {
-                if !names(path, reference, &hazard.class, member)? {
-                    continue;
-                }
-                let is_lost = matches!(hazard.kind, Kind::Lost(_));
-                let mut lines = lines_of(class, reference, !is_lost)?;
-                if is_lost && lines.is_empty() {
-                    // It is named by a method handle only.
-                    lines.push(Place::declaration(user.unit, class)?.line);
-                }
-                for line in lines {
-                    let place = Place::line(user.unit, class, line)?;
-                    findings
-                        .push(broken_use(place, &name, &changed, member, is_lost).about(&changed));
-                }
-            }
-        }
-        Ok(findings)
-    })
-}
-
-fn broken_use(place: Place, user: &str, changed: &str, member: &Named, is_lost: bool) -> Finding {
-    let text = &member.text;
-    if is_lost {
-        let reason = format!(
-            "{user} uses {text}, which the preview class {changed} lacks: it gets a LinkageError"
-        );
-        return place.finding(Code::MemberLost, reason, LOST_FIX);
-    }
-    let reason = format!(
-        "{user} writes {changed}.{text}, which is final in preview mode: it gets an IllegalAccessError"
-    );
-    let fix = format!("make a new object instead, or take the marker off {changed}");
-    place.finding(Code::FinalFieldWrite, reason, fix)
-}
-
-/// Whether a reference means this member of `owner`, named directly or through a subclass.
-fn names(path: &ClassPath, reference: &Reference, owner: &str, member: &Named) -> Result<bool> {
-    if reference.name != member.name || reference.descriptor != member.descriptor {
-        return Ok(false);
-    }
-    if reference.class == owner || member.name == "<init>" {
-        return Ok(reference.class == owner);
-    }
-    let Some(named) = path.find(reference.class)? else { return Ok(false) };
-    let meets = |class: &ClassFile| {
-        let declares =
-            members(class)?.iter().any(|it| is_same(it, &member.name, &member.descriptor));
-        Ok((declares || class.name() == owner).then(|| class.name() == owner))
-    };
-    named.inspect(|class| match meets(class)? {
-        Some(is_owner) => Ok(is_owner),
-        None => Ok(path.search_supertypes(class, meets)?.unwrap_or(false)),
-    })
-}
-
-fn lines_of(class: &ClassFile, target: &Reference, writes_only: bool) -> Result<Vec<Option<u32>>> {
-    let mut lines = Vec::new();
-    for method in class.methods()? {
-        let Some(code) = method.code()? else { continue };
-        for (offset, op) in code.ops()? {
-            let used = match op {
-                Op::PutField(used) | Op::PutStatic(used) => used,
-                Op::GetField(used) | Op::GetStatic(used) | Op::Invoke(_, used) if !writes_only => {
-                    used
-                }
-                _ => continue,
-            };
-            lines.extend((used == *target).then(|| code.line(offset)));
-        }
-    }
-    Ok(lines)
 }
