@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, anyhow};
+use previewgen_pipeline::names::closest;
 use serde::de::value::{SeqAccessDeserializer, StrDeserializer};
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
 
@@ -80,14 +81,6 @@ fn explain(error: &toml::de::Error, name: &str, text: &str) -> anyhow::Error {
     };
     let advice = advice.map(|advice| format!("\n  {advice}")).unwrap_or_default();
     anyhow!("{name}:{}: {message}\n    {line}{advice}", number + 1)
-}
-
-/// The choice that `word` is most likely a misspelling of.
-pub fn closest<'a>(word: &str, choices: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    let distances = choices.map(|it| (strsim::damerau_levenshtein(&word, &it.to_lowercase()), it));
-    let (distance, choice) = distances.min()?;
-    (distance <= (word.len() / 3).clamp(1, 4)).then_some(choice)
 }
 
 /// Reads a list of strings, or one string as a list of one.

@@ -89,11 +89,9 @@ impl Console {
 }
 
 fn blames_code(error: &(dyn std::error::Error + 'static)) -> bool {
-    let of_pipeline = match error.downcast_ref() {
-        Some(previewgen_deploy::Error::Pipeline(inner)) => Some(inner),
-        _ => error.downcast_ref(),
-    };
-    error.is::<NearMisses>() || of_pipeline.is_some_and(previewgen_pipeline::Error::blames_code)
+    error.is::<NearMisses>()
+        || error.downcast_ref().is_some_and(previewgen_pipeline::Error::blames_code)
+        || error.downcast_ref().is_some_and(previewgen_deploy::Error::blames_code)
 }
 
 /// Discards what is written once the reader has gone. So `check | head` ends without a message,

@@ -1,15 +1,14 @@
 //! The edits that `mark` makes. All are worked out before any is written.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use globset::{Glob, GlobSet};
 use previewgen_gensrc::{ClassSource, Markers, Outline, SourceFile, Sources, find_class};
-use previewgen_pipeline::{Options, open_sources};
+use previewgen_pipeline::names::matching_modules;
+use previewgen_pipeline::{Options, files, open_sources};
 
-use crate::config::closest;
 use crate::options::{current_folder, shorten};
 
 pub struct Plan {
@@ -66,7 +65,7 @@ impl Plan {
             ensure!(existing.is_none_or(|it| !it.permissions().readonly()), "{name} is read-only");
         }
         for (path, edit) in &self.edits {
-            (path.parent().map_or(Ok(()), std::fs::create_dir_all))
+            files::make_parent(path)
                 .and_then(|()| previewgen_make::replace_file(path, &edit.new))
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
@@ -111,20 +110,15 @@ pub fn chosen_modules<'a>(
     sources: &'a Sources,
     patterns: &[String],
 ) -> anyhow::Result<Vec<&'a str>> {
-    let mut modules = sources.modules();
+    let mut modules = BTreeSet::from_iter(sources.modules());
     modules.extend(sources.jdk_modules().iter().map(String::as_str));
-    modules.sort_unstable();
-    modules.dedup();
-    let globs = patterns.iter().map(|pattern| Glob::new(pattern));
-    let globs = GlobSet::new(globs.collect::<Result<Vec<_>, _>>()?)?;
-    let chosen: Vec<_> =
-        modules.iter().copied().filter(|it| globs.is_empty() || globs.is_match(it)).collect();
-    if let ([], [pattern, ..]) = (&chosen[..], patterns) {
-        let nearest = closest(pattern, modules.into_iter());
-        let advice = nearest.map(|it| format!("; did you mean {it}?")).unwrap_or_default();
-        anyhow::bail!("there is no module {pattern}{advice}");
+    if patterns.is_empty() {
+        return Ok(modules.into_iter().collect());
     }
-    Ok(chosen)
+    // One that matches nothing here may name a module that has only hand-written sources.
+    let matches = |pattern: &String| matching_modules(pattern, modules.iter().copied());
+    let chosen: BTreeSet<_> = patterns.iter().flat_map(matches).flatten().collect();
+    Ok(if chosen.is_empty() { matches(&patterns[0])? } else { chosen.into_iter().collect() })
 }
 
 /// The file to write. A JDK source from below the first root is copied up into it, as a patch.

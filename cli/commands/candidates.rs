@@ -7,9 +7,9 @@ use anyhow::bail;
 use globset::Glob;
 use previewgen_migration::{Blocked, Bytes, Candidate, Offer, Survey, offers, survey};
 use previewgen_pipeline::Options;
+use previewgen_pipeline::names::hint;
 use serde_json::json;
 
-use crate::config::closest;
 use crate::console::{Console, Format};
 use crate::options::BuildOptions;
 
@@ -82,15 +82,11 @@ fn pick(
             Some(first) => picked.push(first.clone()),
             None => bail!(
                 "there is no module `{pattern}` in the JDK or in --classes{}",
-                suggestion(pattern, offers.iter().map(|offer| offer.name.as_str()))
+                hint(pattern, offers.iter().map(|offer| offer.name.as_str()))
             ),
         }
     }
     Ok(picked)
-}
-
-fn suggestion<'a>(word: &str, choices: impl Iterator<Item = &'a str>) -> String {
-    closest(word, choices).map(|name| format!("; did you mean `{name}`?")).unwrap_or_default()
 }
 
 fn list(candidates: &[Candidate], console: &Console) -> std::io::Result<()> {
@@ -139,12 +135,7 @@ fn explain(survey: &Survey, class: &str, console: &Console) -> anyhow::Result<()
     match (candidate, blocked) {
         (None, None) => {
             let names = survey.classes.iter().map(String::as_str);
-            let by_simple_name =
-                names.clone().find(|name| name.rsplit(['.', '$']).next() == Some(class));
-            bail!(
-                "there is no class `{class}`{}",
-                suggestion(by_simple_name.unwrap_or(class), names)
-            );
+            bail!("there is no class `{class}`{}", hint(class, names));
         }
         _ if console.format() == Format::Json => {
             return console.json(&json!({ "candidate": candidate, "blocked": blocked }));

@@ -4,7 +4,6 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Context;
 use previewgen_gensrc::{FileDiff, write_stat};
 use previewgen_migration::ReviewedFile;
 use serde_json::json;
@@ -42,9 +41,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitCode> {
         let files: Vec<_> = changes.iter().map(reviewed).collect();
         let label = args.against.map_or("Regular".into(), |other| other.display().to_string());
         let page = super::check::review_page(&options, &files, &label, console)?;
-        (path.parent().map_or(Ok(()), std::fs::create_dir_all))
-            .and_then(|()| std::fs::write(path, page))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        previewgen_pipeline::files::write(path, page)?;
         console.note(format!("wrote {}", path.display()));
     }
     if args.html.is_none() || args.stat {

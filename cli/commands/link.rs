@@ -7,6 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use previewgen_deploy::{self as deploy, Application, Made, Step};
+use previewgen_pipeline::names::is_glob;
 use previewgen_pipeline::{ModuleKind, Options, Outcome, Stage};
 
 use crate::console::{Console, Format};
@@ -46,11 +47,13 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitCode> {
     })
 }
 
+type Target = fn(&Application, &Path, &dyn Fn(Step)) -> deploy::Result<Made>;
+
 impl ImageArgs {
     /// Builds the overlays, hands them to `target`, and reports the program that it made.
     pub fn make(
         self,
-        target: fn(&Application, &Path, &dyn Fn(Step)) -> deploy::Result<Made>,
+        target: Target,
         output: &Path,
         console: &Console,
         program: impl FnOnce(&Made) -> PathBuf,
@@ -68,13 +71,7 @@ impl ImageArgs {
             add_modules: &self.add_modules,
             train: self.train.then_some(&self.training_arguments),
         };
-        let made = match target(&application, output, &|step| announce(step, console)) {
-            Err(error) if error.blames_code() => {
-                console.fail(&error.into());
-                return Ok(ExitCode::FAILURE);
-            }
-            made => made?,
-        };
+        let made = target(&application, output, &|step| announce(step, console))?;
         if console.format() == Format::Json {
             console.json(&made)?;
         } else {
@@ -101,8 +98,7 @@ fn announce(step: Step, console: &Console) {
 pub fn main_module<'a>(options: &'a Options, built: &'a Outcome) -> anyhow::Result<&'a str> {
     let (of_jdk, outside): (Vec<_>, Vec<_>) =
         built.modules.iter().partition(|module| module.kind == ModuleKind::Jdk);
-    let is_name = |name: &&String| !name.contains(['*', '?', '[', '{']);
-    let mut named = options.modules.iter().filter(is_name);
+    let mut named = options.modules.iter().filter(|name| !is_glob(name));
     match (named.find(|&name| of_jdk.iter().all(|module| module.name != *name)), &outside[..]) {
         (Some(name), _) => Ok(name),
         (None, [only]) => Ok(&only.name),

@@ -62,6 +62,9 @@ pub enum Error {
 impl Error {
     /// Whether the user's Java code is at fault, and not the usage or the environment.
     pub fn blames_code(&self) -> bool {
-        matches!(self, Self::Training { .. })
+        match self {
+            Self::Pipeline(error) => error.blames_code(),
+            _ => matches!(self, Self::Training { .. }),
+        }
     }
 }

@@ -1,8 +1,9 @@
-//! Listing, copying and removing trees of files.
+//! Listing, copying and replacing trees of files.
 
 use std::io;
 use std::path::{Path, PathBuf};
 
+pub use previewgen_pipeline::files::{make_parent, remove, resolve, write};
 use walkdir::WalkDir;
 
 /// The files and symbolic links below `folder`, relative to it and sorted.
@@ -34,21 +35,11 @@ pub fn copy_tree(from: &Path, to: &Path, wanted: impl Fn(&Path) -> bool) -> io::
 
 /// Copies a file with its permissions, to where nothing is yet.
 pub fn copy(from: &Path, to: &Path) -> io::Result<()> {
-    create_parent(to)?;
+    make_parent(to)?;
     reflink_copy::reflink_or_copy(from, to).map(drop).map_err(|error| {
         let (from, to) = (from.display(), to.display());
         io::Error::new(error.kind(), format!("cannot copy {from} to {to}: {error}"))
     })
-}
-
-/// Writes a file, and the folders above it.
-pub fn write(path: &Path, content: impl AsRef<[u8]>) -> io::Result<()> {
-    create_parent(path)?;
-    fs_err::write(path, content)
-}
-
-pub fn create_parent(path: &Path) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs_err::create_dir_all)
 }
 
 /// Creates a file that is not there yet, with the permissions that the umask leaves.
@@ -61,22 +52,14 @@ pub fn create(path: &Path, executable: bool) -> io::Result<fs_err::File> {
     );
     #[cfg(not(unix))]
     let _ = executable;
-    create_parent(path)?;
+    make_parent(path)?;
     options.read(true).write(true).create_new(true).open(path)
-}
-
-/// Removes a folder, if it is there.
-pub fn remove_tree(folder: &Path) -> io::Result<()> {
-    match fs_err::remove_dir_all(folder) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        removed => removed,
-    }
 }
 
 /// Puts the folder `new` in the place of `old`, and removes what was there.
 pub fn replace_tree(new: &Path, old: &Path) -> io::Result<()> {
     jimage_overlay::swap_folder(new, old).map_err(io::Error::other)?;
-    remove_tree(new)
+    remove(new)
 }
 
 /// Opens a file that serves only to be locked.

@@ -13,15 +13,6 @@ use crate::{Error, Result, files};
 /// Marks a folder as previewgen's, and lists the files that it put there.
 pub const MADE_LIST: &str = ".previewgen";
 
-/// Where `output` is or will be, with symbolic links resolved.
-pub fn resolve(output: &Path) -> Result<PathBuf> {
-    let output = std::path::absolute(output)?;
-    match (output.parent(), output.file_name()) {
-        (Some(parent), Some(name)) if !output.exists() => Ok(resolve(parent)?.join(name)),
-        _ => Ok(fs_err::canonicalize(output)?),
-    }
-}
-
 /// The regular classes and previewgen's own files, which no output may touch.
 pub fn inputs(options: &Options) -> impl Iterator<Item = PathBuf> {
     options.classes.iter().cloned().chain([options.build.join("support")])
@@ -40,7 +31,7 @@ pub fn check_folder(output: &Path, inputs: impl Iterator<Item = PathBuf>) -> Res
 /// Refuses an output that lies in an input, or holds one.
 pub fn check_apart(output: &Path, inputs: impl Iterator<Item = PathBuf>) -> Result<()> {
     for input in inputs {
-        let input = resolve(&input)?;
+        let input = files::resolve(&input)?;
         if input.starts_with(output) || output.starts_with(&input) {
             return Err(Error::Overlap { output: output.into(), input });
         }
@@ -66,7 +57,7 @@ impl Staging {
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(Error::Busy { output: output.into() });
         }
-        files::remove_tree(&folder.join("work"))?;
+        files::remove(&folder.join("work"))?;
         fs_err::create_dir(folder.join("work"))?;
         Ok(Self { output: output.into(), folder, _lock: lock })
     }
@@ -97,7 +88,7 @@ impl Staging {
                 } else if kept.exists() {
                     return Err(Error::ForeignOutput { output: self.output.join(name) });
                 }
-                files::create_parent(&kept)?;
+                files::make_parent(&kept)?;
                 fs_err::hard_link(self.output.join(name), kept)?;
             }
         }
@@ -107,6 +98,6 @@ impl Staging {
 
 impl Drop for Staging {
     fn drop(&mut self) {
-        let _ = files::remove_tree(&self.folder);
+        let _ = files::remove(&self.folder);
     }
 }

@@ -11,7 +11,7 @@
 //! | replace overlays in an image | [`pack_image`], or [`Repack`] for regular files too |
 //! | replace them in the rest of a JDK | [`pack_jmods`], [`pack_sources`], [`pack_ct_sym`] |
 //! | replace one in a module | [`pack_jmod`], [`pack_exploded`] |
-//! | make a JAR for `--patch-module` | [`Overlay::to_jar`] |
+//! | make a JAR for `--patch-module` | [`write_jar`] |
 //!
 //! Every `pack_` function that takes an input and an output replaces the output atomically, so
 //! the two may be one file. The same input and overlay give the same bytes anywhere, at any time.

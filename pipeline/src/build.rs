@@ -1,6 +1,5 @@
 //! A BUILD folder, held for one caller.
 
-use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use crate::context::{Base, Context};
@@ -136,21 +135,14 @@ impl Build {
 /// People point `JAVA_HOME` at the derived JDK. It then stands for the JDK that it came from.
 fn input_jdk(layout: &Layout, options: &Options) -> Result<Jdk> {
     let jdk = Jdk::find(options.jdk.as_deref())?;
-    if real(&layout.build).starts_with(&jdk.home) {
+    if files::resolve(&layout.build)?.starts_with(&jdk.home) {
         return Err(Error::BuildInJdk { build: layout.build.clone(), home: jdk.home });
     }
-    if real(&layout.derived_jdk()) != jdk.home {
+    if files::resolve(&layout.derived_jdk())? != jdk.home {
         return Ok(jdk);
     }
     match Manifest::load(layout).derived_from {
         Some(home) => Jdk::find(Some(&home)),
         None => Err(Error::InputIsOutput(jdk.home)),
     }
-}
-
-/// `path` with its links resolved, as far as it exists.
-fn real(path: &Path) -> PathBuf {
-    let resolved =
-        |start: &Path| Some(dunce::canonicalize(start).ok()?.join(path.strip_prefix(start).ok()?));
-    path.ancestors().find_map(resolved).unwrap_or_else(|| path.into())
 }

@@ -6,8 +6,8 @@ use std::path::Path;
 use crate::layout::Layout;
 use crate::lock::Lock;
 use crate::manifest::{Manifest, tidy};
+use crate::names::matching_modules;
 use crate::report::Reporter;
-use crate::sources::matching;
 use crate::state::{LastRun, Stored};
 use crate::{Result, derived, files};
 
@@ -46,7 +46,8 @@ fn drop_modules(
     let held = held_modules(layout);
     let mut dropped = if patterns.is_empty() { held.clone() } else { BTreeSet::new() };
     for pattern in patterns {
-        dropped.extend(matching(pattern, held.iter())?);
+        let matches = matching_modules(pattern, held.iter().map(String::as_str))?;
+        dropped.extend(matches.into_iter().map(String::from));
     }
     let mut manifest = Manifest::load(layout);
     files::remove(&LastRun::path(layout))?;

@@ -51,11 +51,8 @@ pub enum Error {
     )]
     OtherRelease { root: PathBuf, release: u32, jdk: Jdk },
 
-    #[error(
-        "no module matches `{name}`{}",
-        nearest.as_ref().map(|it| format!("; did you mean `{it}`?")).unwrap_or_default()
-    )]
-    UnknownModule { name: String, nearest: Option<String> },
+    #[error("no module matches `{name}`{hint}")]
+    UnknownModule { name: String, hint: String },
     #[error("--into needs exactly one --module, by name")]
     HostNeedsOneModule,
     #[error(
@@ -64,6 +61,8 @@ pub enum Error {
          (if only BUILD remembers it, `previewgen clean --module {module}` drops it)"
     )]
     NoRegularClasses { module: String },
+    #[error("the sources have a module `{module}`, which neither the JDK nor --classes has{hint}")]
+    MisspeltModule { module: String, hint: String },
     #[error("the classes of `{module}` are in {}, which is the module `{found}`; \
              pass --module {found}", classes.display())]
     OtherModule { module: String, classes: PathBuf, found: String },

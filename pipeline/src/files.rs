@@ -1,10 +1,10 @@
-//! File operations that several stages share.
+//! File operations that several stages share, and so do the crates above this one.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Writes a file, and the folders above it.
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> io::Result<()> {
     make_parent(path)?;
     fs_err::write(path, bytes)
 }
@@ -17,16 +17,27 @@ pub(crate) fn replace(path: &Path, bytes: &[u8], scratch: &Path) -> io::Result<(
     fs_err::rename(staged, path)
 }
 
-pub(crate) fn make_parent(path: &Path) -> io::Result<()> {
+/// Makes the folders above a file.
+pub fn make_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs_err::create_dir_all)
 }
 
 /// Removes a file or a whole folder, if it is there.
-pub(crate) fn remove(path: &Path) -> io::Result<()> {
+pub fn remove(path: &Path) -> io::Result<()> {
     match std::fs::symlink_metadata(path) {
         Ok(metadata) if metadata.is_dir() => fs_err::remove_dir_all(path),
         Ok(_) => fs_err::remove_file(path),
         Err(_) => Ok(()),
+    }
+}
+
+/// Where `path` is or will be, with symbolic links resolved.
+pub fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    match (dunce::canonicalize(&path), path.parent(), path.file_name()) {
+        (Ok(real), ..) => Ok(real),
+        (Err(_), Some(parent), Some(name)) => Ok(resolve(parent)?.join(name)),
+        (Err(_), ..) => fs_err::canonicalize(path),
     }
 }
 

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::names::is_glob;
+
 /// A build's settings. Relative paths count from the current folder.
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Options {
@@ -39,10 +41,6 @@ impl Options {
             _ => None,
         }
     }
-}
-
-pub(crate) fn is_glob(pattern: &str) -> bool {
-    pattern.contains(['*', '?', '[', '{'])
 }
 
 /// Another build, which supplies the compiler and receives the overlay of one module.

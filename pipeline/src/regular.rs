@@ -9,7 +9,7 @@ use previewgen_classfile::ModuleDescriptor;
 use crate::context::Context;
 use crate::jdk::FIRST_WITH_VALUE_CLASSES;
 use crate::sources::{ModuleSources, PreviewSource};
-use crate::{Error, ModuleKind, Result};
+use crate::{Error, ModuleKind, Result, names};
 
 const MODULE_INFO: &str = "module-info.class";
 
@@ -43,8 +43,7 @@ impl Regular {
             (None, None) => finder.own_classes(module)?,
         };
         let Some(classes) = found else {
-            let missing = Error::NoRegularClasses { module: module.name.clone() };
-            return if module.files.is_empty() { Ok(None) } else { Err(missing) };
+            return if module.files.is_empty() { Ok(None) } else { Err(missing(context, module)) };
         };
         let descriptor = classes.descriptor()?;
         let kind = match (context.jdk_with(&module.name), &descriptor) {
@@ -63,6 +62,17 @@ impl Regular {
         let rest = &self.names[self.names.partition_point(|name| name.as_str() < stem)..];
         let alike = rest.iter().take_while(move |name| name.starts_with(stem));
         alike.filter(move |it| it.ends_with(".class") && it[stem.len()..].starts_with(['.', '$']))
+    }
+}
+
+fn missing(context: &Context, module: &ModuleSources) -> Error {
+    let of_jdk = context.base.iter().flat_map(|base| &base.modules).map(String::as_str);
+    let (hint, name) = (names::hint(&module.name, of_jdk), module.name.clone());
+    // Only a JDK module's patch has a dotted name and no descriptor.
+    let is_described = matches!(module.roots.find(&name, "module-info.java"), Ok(Some(_)));
+    match hint.is_empty() || is_described || !name.contains('.') {
+        true => Error::NoRegularClasses { module: name },
+        false => Error::MisspeltModule { module: name, hint },
     }
 }
 

@@ -89,6 +89,8 @@ fn wrong_usage_names_the_cause() {
     space.previewgen("gensrc --module java.sql").succeeds().says("no markers").omits("geo");
     assert!(!space.path(GENERATED).join("geo").exists(), "a failed run's module was kept");
     space.previewgen("compile --module java.bsae").exits(2).says("did you mean `java.base`");
+    space.write("typo/java.bsae/java/util/A.java", "package java.util; /*value*/ class A {}");
+    space.previewgen("compile --source typo").exits(2).says("did you mean `java.base`");
     space.previewgen("compile --source nowhere").exits(2).says("nowhere");
     space.previewgen("compile --source src --classes absent.jar").exits(2).says("absent.jar");
     space.previewgen(&format!("{COMPILE_GEO} --javac-arg --bogus")).exits(2).says("--bogus");

@@ -82,7 +82,7 @@ fn latin_1_gets_a_message_that_names_it_or_works_with_its_encoding() {
     let source = space.read(POINT);
     let (before, after) = source.split_once("point ").unwrap();
     space.write(POINT, [before.as_bytes(), b"caf\xe9", after.as_bytes()].concat());
-    space.previewgen(COMPILE_GEO).exits(1).says("Point.java:6").says("encoding");
+    space.previewgen(COMPILE_GEO).exits(1).says("Point.java:6").says("=-encoding");
     let latin_1 = format!("{COMPILE_GEO} --javac-arg=-encoding --javac-arg=ISO-8859-1");
     space.previewgen(&latin_1).succeeds();
     assert!(mentions(&space.path(PREVIEW).join("geo/com/ex/Point.class"), "café"));

@@ -115,7 +115,7 @@ fn what_cannot_be_linked_or_replaced_is_refused() {
     refusal("--output mine/notes.txt").says("previewgen did not make");
     assert_eq!(space.read("mine/notes.txt"), "keep");
     refusal("--output .").says("must lie apart");
-    refusal("--output image --main com.ex.Mian").says("did you mean com.ex.Main?");
+    refusal("--output image --main com.ex.Mian").says("did you mean `com.ex.Main`?");
     refusal("--output image --add-modules jdk.nothing").says("jdk.nothing");
 
     // What a killed run leaves is cleared away, unless that run still lives.

@@ -67,11 +67,11 @@ fn more_entries_than_a_plain_zip_can_count() {
 }
 
 #[test]
-fn a_jar_has_its_manifest_first_and_the_given_time() {
+fn a_jar_has_the_given_order_and_time() {
     let space = Space::new();
-    let files = overlay([("A.txt", b"a"), ("META-INF/MANIFEST.MF", b"replaced")]);
+    let files = [("META-INF/MANIFEST.MF", "Manifest-Version: 1.0\r\n\r\n"), ("A.txt", "a")];
     let list = |epoch| {
-        space.write("a.jar", files.to_jar(Some("Manifest-Version: 1.0\r\n\r\n"), epoch).unwrap());
+        space.write("a.jar", write_jar(files, epoch).unwrap());
         space.tool("jar", "--list --verbose --file a.jar").env("TZ", "UTC").succeeds().stdout
     };
     assert_eq!(

@@ -53,7 +53,7 @@ fn a_refusal_leaves_the_target_as_it_was() {
     let space = all_targets();
     space
         .write("stray/app/fresh/New.class", "")
-        .write("app.jar", Overlay::new().to_jar(None, None).unwrap());
+        .write("app.jar", jimage_overlay::write_jar([("A.txt", "")], None).unwrap());
     let before = tree_digest(space.root());
     let refused = |rest: &str| space.previewgen(&format!("pack {rest}")).exits(2);
     for target in TARGETS {

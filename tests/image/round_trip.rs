@@ -20,6 +20,7 @@ fn what_is_packed_is_read_back_and_nothing_else_changes() {
             let image = Image::open(&path).unwrap();
             image.verify().unwrap();
             assert_eq!(image.overlay("app").unwrap(), overlay, "seed {seed}, round {round}");
+            assert_eq!(image.has_overlay("app").unwrap(), !overlay.is_empty());
             assert_eq!(image.overlay("java.base").unwrap(), sample_overlays()["java.base"]);
             let regular = [&first, &image].map(|image| image.view(Mode::Regular).unwrap());
             assert_eq!(first.diff(&regular[0], &image, &regular[1]).unwrap(), []);

@@ -7,11 +7,11 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail, ensure};
 use jimage_overlay::{ByteOrder, Change, Entry, Error, Image, Mode};
+use previewgen_pipeline::names::closest;
 use previewgen_pipeline::report::counted;
 use serde_json::json;
 
 use super::Filter;
-use crate::config::closest;
 use crate::console::{Console, Format};
 
 pub fn print(console: &Console, value: serde_json::Value, text: &str) -> Result<()> {

@@ -47,8 +47,8 @@ pub fn unpacked(bundle: &Bundle) -> Result<Unpacked, BundleError> {
     let in_use = mark_in_use(&entry)?;
     if !inventory::is_current(&stamps, key, &image) {
         let partial = entry.join("partial");
-        files::remove_tree(&partial)?;
-        bundle.unpack(&partial).inspect_err(|_| drop(files::remove_tree(&partial)))?;
+        files::remove(&partial)?;
+        bundle.unpack(&partial).inspect_err(|_| drop(files::remove(&partial)))?;
         files::replace_tree(&partial, &image)?;
         inventory::remember(&stamps, key, &image)?;
         evict(&cache)?;
@@ -94,7 +94,7 @@ fn evict(cache: &Path) -> io::Result<()> {
         total += sizes.map(|file| file.len()).sum::<u64>();
         let in_use = files::open_lock(&entry.join("in-use"))?;
         if total > MAX_BYTES && in_use.try_lock().is_ok() {
-            files::remove_tree(entry)?;
+            files::remove(entry)?;
         }
     }
     Ok(())

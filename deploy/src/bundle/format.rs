@@ -188,7 +188,7 @@ mod tests {
             let Ok(bundle) = Bundle::parse(&bytes) else { continue };
             assert!(bundle.verify().is_err());
             let _ = bundle.unpack(&folder);
-            files::remove_tree(&folder).unwrap();
+            files::remove(&folder).unwrap();
             assert_eq!(space.path().read_dir().unwrap().count(), 0);
         }
     }

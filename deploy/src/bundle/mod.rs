@@ -21,7 +21,7 @@ pub fn bundle(application: &Application, output: &Path, report: &dyn Fn(Step)) -
     if cfg!(not(unix)) {
         return Err(Error::NoBundles);
     }
-    let output = output::resolve(output)?;
+    let output = files::resolve(output)?;
     let plan = Plan::new(application)?;
     output::check_apart(&output, plan.inputs())?;
     if output.exists() && !is_replaceable(&output) {

@@ -41,7 +41,7 @@ pub fn jboss(
     module_dir: &Path,
     output: &Path,
 ) -> Result<JbossModule> {
-    let output = output::resolve(output)?;
+    let output = files::resolve(output)?;
     output::check_folder(&output, output::inputs(options).chain([module_dir.to_owned()]))?;
     let built = built.modules.iter().find(|it| it.name == module && it.kind != ModuleKind::Jdk);
     let built = built.filter(|built| !built.sources.is_empty());

@@ -11,6 +11,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use jimage_overlay::{Container, Image, Overlays, Repack};
+use previewgen_pipeline::names::hint;
 use previewgen_pipeline::stamp::Stamp;
 use previewgen_pipeline::{Cds, Jdk, ModuleKind, Options, Outcome, cds, companion};
 use serde::Serialize;
@@ -61,7 +62,7 @@ pub struct Made {
 
 /// Makes the folder `output`.
 pub fn link(application: &Application, output: &Path, report: &dyn Fn(Step)) -> Result<Made> {
-    let output = output::resolve(output)?;
+    let output = files::resolve(output)?;
     let plan = Plan::new(application)?;
     output::check_folder(&output, plan.inputs())?;
     let record = plan.state_folder().join("image.stamps");
@@ -117,7 +118,7 @@ impl<'a> Plan<'a> {
             Key::of(&(archives_key, regular_key(&regular), overlays_key(&overlays), &main, train));
         overlays.append(&mut of_jdk);
         let state_folder =
-            output::resolve(&options.build)?.join("support/previewgen/link").join(module);
+            files::resolve(&options.build)?.join("support/previewgen/link").join(module);
         Ok(Self {
             application,
             state_folder,
@@ -216,22 +217,12 @@ fn main_class(application: &Application, classes: &Container) -> Result<String> 
     let Some(class) = class else { return Err(Error::NoMain { module }) };
     let names = classes.names()?;
     let known =
-        || names.iter().filter_map(|name| Some(name.strip_suffix(".class")?.replace('/', ".")));
-    if known().any(|name| name == class) {
+        names.iter().filter_map(|name| Some(name.strip_suffix(".class")?.replace('/', ".")));
+    let known: Vec<_> = known.collect();
+    if known.contains(&class) {
         return Ok(class);
     }
-    Err(Error::UnknownMain { module, hint: suggestion(&class, known()), class })
-}
-
-/// Text such as ` (did you mean com.ex.Main?)`, or none.
-fn suggestion(given: &str, known: impl Iterator<Item = String>) -> String {
-    let distance = |name: &str| {
-        let simple = name.rsplit('.').next().unwrap_or(name);
-        strsim::osa_distance(given, name).min(strsim::osa_distance(given, simple))
-    };
-    let nearest = known.map(|name| (distance(&name), name)).min();
-    let nearest = nearest.filter(|(distance, _)| *distance <= 1 + given.len() / 3);
-    nearest.map(|(_, name)| format!(" (did you mean {name}?)")).unwrap_or_default()
+    Err(Error::UnknownMain { module, hint: hint(&class, known.iter().map(String::as_str)), class })
 }
 
 /// The state of all that jlink may read of a JDK.

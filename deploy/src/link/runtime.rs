@@ -33,7 +33,7 @@ impl Kept {
 
     fn remake(&self, make: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
         files::write(&self.record(), "")?;
-        files::remove_tree(&self.folder)?;
+        files::remove(&self.folder)?;
         make(&self.folder)?;
         Ok(inventory::remember(&self.record(), self.key, &self.folder)?)
     }
@@ -49,7 +49,7 @@ pub fn link(
 ) -> Result<()> {
     runtime.remake(|output| {
         let module_path = output.with_file_name("skeletons");
-        files::remove_tree(&module_path)?;
+        files::remove(&module_path)?;
         skeletons.iter().try_for_each(|(name, skeleton)| skeleton.write(&module_path, name))?;
         let roots: Vec<_> = skeletons.keys().copied().chain(added.iter().map(|it| &**it)).collect();
         let mut args: Vec<OsString> = [
@@ -65,7 +65,7 @@ pub fn link(
         args.extend(["--module-path".into(), module_path.clone().into()]);
         args.extend(["--output".into(), output.into()]);
         let linked = jdk.run("jlink", args)?;
-        files::remove_tree(&module_path)?;
+        files::remove(&module_path)?;
         if linked.succeeded() {
             return Ok(());
         }

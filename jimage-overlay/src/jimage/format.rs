@@ -226,8 +226,13 @@ impl<'a> Name<'a> {
 
     /// Whether this names a module's file, and not a folder.
     pub fn is_file(&self) -> bool {
-        !matches!(self.module, b"" | MODULES | PACKAGES)
+        is_of_files(self.module)
     }
+}
+
+/// Whether a module is a real one, and not one of those that hold folders.
+pub fn is_of_files(module: &[u8]) -> bool {
+    !matches!(module, b"" | MODULES | PACKAGES)
 }
 
 fn unless_empty(part: &[u8], separator: &'static [u8]) -> &'static [u8] {

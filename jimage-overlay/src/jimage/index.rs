@@ -6,7 +6,7 @@ use std::ops::Range;
 use cesu8::from_java_cesu8;
 
 use super::Image;
-use super::format::{HASH_PRIME, Header, Location, Name, encoded, hash};
+use super::format::{HASH_PRIME, Header, Location, Name, encoded, hash, is_of_files};
 use crate::{Result, limits};
 
 impl Image {
@@ -38,13 +38,17 @@ impl Image {
     }
 
     pub(super) fn find_file(&self, module: &str, name: &str) -> Result<Option<Location>> {
-        let (module, name) = (encoded(module), encoded(name));
-        let Some(offset) = self.candidate(&[b"/", &module, b"/", &name]) else { return Ok(None) };
+        let module = encoded(module);
+        if is_of_files(&module) { self.find(&module, &encoded(name)) } else { Ok(None) }
+    }
+
+    #[inline]
+    pub(super) fn find(&self, module: &[u8], path: &[u8]) -> Result<Option<Location>> {
+        let Some(offset) = self.candidate(&[b"/", module, b"/", path]) else { return Ok(None) };
         let location = self.location(offset)?;
         let found = self.name(&location)?;
-        let rest = found.path().iter().try_fold(&*name, |rest, part| rest.strip_prefix(*part));
-        let matches = rest.is_some_and(<[u8]>::is_empty) && found.module == &*module;
-        Ok((matches && found.is_file()).then_some(location))
+        let rest = found.path().iter().try_fold(path, |rest, part| rest.strip_prefix(*part));
+        Ok((rest.is_some_and(<[u8]>::is_empty) && found.module == module).then_some(location))
     }
 
     /// The offset of the only location that can have this name.

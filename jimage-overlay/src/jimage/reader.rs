@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::format::{ByteOrder, Header, Location, Name, encoded};
+use super::format::{ByteOrder, Header, Location, MODULES, Name, encoded};
 use crate::container::MODULE_INFO;
 use crate::input::Input;
 use crate::{Error, Overlay, PREVIEW_PREFIX, Result, limits};
@@ -191,6 +191,12 @@ impl Image {
         overlays.sort_by(|a, b| (&a.module, &a.name).cmp(&(&b.module, &b.name)));
         overlays.dedup_by(|a, b| a.name == b.name && a.module == b.module);
         Ok(overlays)
+    }
+
+    /// Whether a module has an overlay. Unlike [`Self::overlay`], this takes one lookup.
+    pub fn has_overlay(&self, module: &str) -> Result<bool> {
+        let folder = format!("{module}/{}", PREVIEW_PREFIX.trim_end_matches('/'));
+        Ok(self.find(MODULES, &encoded(&folder))?.is_some())
     }
 
     /// A module's overlay.

@@ -6,22 +6,12 @@ use time::OffsetDateTime;
 use zip::write::SimpleFileOptions;
 use zip::{DateTime, System, ZipWriter};
 
-use crate::manifest::MANIFEST;
-use crate::{Error, Overlay, Result};
+use crate::{Error, Result};
 
 /// 1980-02-01, since the JDK takes the zip format's very first moment for "no time".
 const EARLIEST: u64 = 318_211_200;
 /// The last moment of 2107.
 const LATEST: u64 = 4_354_819_199;
-
-impl Overlay {
-    /// A JAR with these files at its top level, as `--patch-module` needs them. A `manifest`
-    /// comes first, in place of any in the overlay. See [`write_jar`] for `epoch`.
-    pub fn to_jar(&self, manifest: Option<&str>, epoch: Option<u64>) -> Result<Vec<u8>> {
-        let files = self.iter().filter(|(name, _)| manifest.is_none() || *name != MANIFEST);
-        write_jar(manifest.map(|text| (MANIFEST, text.as_bytes())).into_iter().chain(files), epoch)
-    }
-}
 
 /// A JAR of these entries, in this order. A name that ends in `/` is a folder. Every entry has
 /// the time `epoch`, in seconds since 1970 as `SOURCE_DATE_EPOCH` gives it, or else a fixed one.

@@ -18,6 +18,8 @@ use crate::sources::PreviewSource;
 use crate::{Error, Result, files};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+const ENCODING_ADVICE: &str = "save the file as UTF-8, or name its encoding, as in \
+    --javac-arg=-encoding --javac-arg=ISO-8859-1";
 
 /// How one module is compiled.
 pub(super) struct Javac<'a> {
@@ -155,6 +157,7 @@ fn at_origins(output: &str, input: &Path, sources: &[&PreviewSource]) -> String 
         let origin = source.origin.strip_prefix(&here).unwrap_or(&source.origin);
         Some(format!("{}{}", origin.display(), &line[end..]))
     };
-    let lines = output.lines().filter(|line| !line.starts_with("Note: "));
+    let advice = output.contains("unmappable character").then_some(ENCODING_ADVICE);
+    let lines = output.lines().filter(|line| !line.starts_with("Note: ")).chain(advice);
     lines.map(|line| origin_of(line).unwrap_or_else(|| line.into())).collect::<Vec<_>>().join("\n")
 }

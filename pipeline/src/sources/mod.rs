@@ -15,7 +15,7 @@ use previewgen_gensrc::{SourceFile, Sources};
 pub(crate) use self::notes::notes;
 pub use self::roots::open_sources;
 pub(crate) use self::scan::Scan;
-pub(crate) use self::select::{matching, select};
+pub(crate) use self::select::select;
 use crate::context::{Base, Context};
 use crate::inputs::Inputs;
 use crate::layout::Layout;

@@ -84,7 +84,7 @@ fn require_jdk_sources(context: &Context, module: &str, roots: &Sources) -> Resu
 
 pub(super) fn has_jdk_overlay(context: &Context, module: &str) -> Result<bool> {
     let Some(base) = context.jdk_with(module) else { return Ok(false) };
-    Ok(!base.image.overlay(module)?.is_empty())
+    Ok(base.image.has_overlay(module)?)
 }
 
 /// The results in order, unless some failed. Near misses are reported all at once.

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{ModuleSources, hand_written, roots, scan};
 use crate::context::Context;
 use crate::manifest::{Manifest, Recipe};
-use crate::options::is_glob;
+use crate::names::{is_glob, matching_modules};
 use crate::{Error, Options, Result};
 
 /// The sources of every module of this run, sorted by name.
@@ -76,25 +76,9 @@ fn candidates(
     }
     let mut picked = BTreeMap::new();
     for pattern in &options.modules {
-        for name in matching(pattern, known.iter())? {
-            *picked.entry(name).or_default() |= !is_glob(pattern);
+        for name in matching_modules(pattern, known.iter().map(String::as_str))? {
+            *picked.entry(name.into()).or_default() |= !is_glob(pattern);
         }
     }
     Ok(picked)
-}
-
-/// The names that a `--module` matches, which must be at least one.
-pub(crate) fn matching<'a>(
-    pattern: &str,
-    known: impl Iterator<Item = &'a String> + Clone,
-) -> Result<Vec<String>> {
-    let glob = globset::Glob::new(pattern).map_err(previewgen_gensrc::Error::from)?;
-    let glob = glob.compile_matcher();
-    let matches: Vec<_> = known.clone().filter(|name| glob.is_match(name)).cloned().collect();
-    if !matches.is_empty() {
-        return Ok(matches);
-    }
-    let distances = known.map(|name| (strsim::damerau_levenshtein(pattern, name), name));
-    let nearest = distances.min().filter(|(distance, _)| *distance <= 1 + pattern.len() / 4);
-    Err(Error::UnknownModule { name: pattern.into(), nearest: nearest.map(|it| it.1.clone()) })
 }
