@@ -4,19 +4,27 @@ use std::fs;
 use std::process::Command;
 use std::time::Duration;
 
-use test_support::{Run, Space, jdk, jdk_source, repository};
+use test_support::{Run, Space, jdk, jdk_source, marked_jdk_source, repository};
 
 use crate::table::{Goal, Table, medians, peak_heap_mb, time};
 
-const EDITED: &str = "java/util/Optional.java";
+/// A source, and the start of a message in it.
+type Edited = (&'static str, &'static str);
+
+const IN_ARCHIVE: Edited = ("java/util/Optional.java", "\"No value ");
+const NOT_IN_ARCHIVE: Edited = ("java/util/UUID.java", "\"UUID string ");
 const RUN: &str = "run --module java.base --source mine";
 const RUN_APPLICATION: &str = "run --source src --classes mods";
 
 pub fn measure(table: &mut Table) {
     let space = Space::new();
     chain(&space, "prepare").succeeds();
-    space.write(format!("mine/java.base/{EDITED}"), jdk_source(&format!("java.base/{EDITED}")));
+    let [stock, new] = [IN_ARCHIVE, NOT_IN_ARCHIVE].map(|(file, _)| format!("java.base/{file}"));
+    space.write(format!("mine/{stock}"), jdk_source(&stock));
     from_nothing(table, &space);
+    for root in ["mine", "chain/src"] {
+        space.write(format!("{root}/{new}"), marked_jdk_source(&new));
+    }
     one_edit(table, &space);
     nothing_to_do(table);
     small_module(table);
@@ -30,9 +38,9 @@ fn chain(space: &Space, steps: &str) -> Command {
 }
 
 /// Changes a message, to one not seen before, in both sides' sources.
-fn edit(space: &Space) {
+fn edit(space: &Space, (file, message): Edited) {
     for root in ["mine", "chain/src"] {
-        space.edit(format!("{root}/java.base/{EDITED}"), "No value", "No value at all,");
+        space.edit(format!("{root}/java.base/{file}"), message, &format!("{message}!"));
     }
 }
 
@@ -49,7 +57,7 @@ fn warm_up(space: &Space, arguments: &str) {
 }
 
 fn from_nothing(table: &mut Table, space: &Space) {
-    edit(space);
+    edit(space, IN_ARCHIVE);
     warm_up(space, RUN);
     let run = || in_empty_build(space, RUN);
     let mut first_ever = || time(run().env("XDG_CACHE_HOME", Space::new().root()));
@@ -69,24 +77,25 @@ fn from_nothing(table: &mut Table, space: &Space) {
 }
 
 fn one_edit(table: &mut Table, space: &Space) {
-    for (job, flags, steps, against, goal) in [
-        (
-            "one edit, to a JDK with CDS",
-            "",
-            "gensrc javac pack cds",
-            "the chain for that file",
-            5.0,
-        ),
-        ("one edit, `--cds none`", "--cds none", "gensrc javac pack", "the same without CDS", 15.0),
+    let with_cds = ("", "gensrc javac pack cds", "the chain for that file", 5.0);
+    let without = ("--cds none", "gensrc javac pack", "the same without CDS", 15.0);
+    for (job, edited, (flags, steps, against, goal)) in [
+        ("one edit to a class in the CDS archive", IN_ARCHIVE, with_cds),
+        ("one edit to any other class, with CDS", NOT_IN_ARCHIVE, with_cds),
+        ("one edit, `--cds none`", IN_ARCHIVE, without),
     ] {
         let run = format!("{RUN} {flags}");
         space.previewgen(&run).succeeds();
+        let image = space.path("build/previewgen/images/jdk/lib/modules");
+        let size = || image.metadata().unwrap().len();
         let mut ours = || {
-            edit(space);
-            time(&mut space.previewgen(&run))
+            edit(space, edited);
+            let (old_size, took) = (size(), time(&mut space.previewgen(&run)));
+            assert_ne!(size(), old_size, "the edit changed no class");
+            took
         };
         let [ours, tools] =
-            medians(5, [&mut ours, &mut || time(chain(space, steps).env("ONLY", EDITED))]);
+            medians(5, [&mut ours, &mut || time(chain(space, steps).env("ONLY", edited.0))]);
         table.row(job, ours, against, tools, Goal::Faster(goal));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +14,10 @@ impl Digest {
         let mut hasher = Blake3(blake3::Hasher::new());
         value.hash(&mut hasher);
         hasher.0.finalize().into()
+    }
+
+    pub fn of_file(path: &Path) -> std::io::Result<Self> {
+        Ok(blake3::Hasher::new().update_mmap_rayon(path)?.finalize().into())
     }
 }
 

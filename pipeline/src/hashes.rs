@@ -98,7 +98,7 @@ fn read_hashes(path: &Path, is_class: bool) -> std::io::Result<Hashes> {
         let bytes = std::fs::read(path)?;
         return Ok(Hashes { content: Digest::of(&bytes), api: api_of(".class", &bytes) });
     }
-    let content = blake3::Hasher::new().update_mmap_rayon(path)?.finalize().into();
+    let content = Digest::of_file(path)?;
     Ok(Hashes { content, api: content })
 }
 

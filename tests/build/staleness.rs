@@ -1,6 +1,6 @@
 //! No JVM or compiler gets an old preview class.
 
-use test_support::{Run, Space, jdk_source};
+use test_support::{Run, Space, jdk, jdk_source};
 
 use crate::fixtures::*;
 
@@ -24,6 +24,41 @@ fn no_archive_serves_the_old_class_after_a_same_size_edit() {
     for archive in users {
         assert_eq!(probe(&space, &format!("--enable-preview {archive} -Xlog:disable")), "again");
     }
+}
+
+#[test]
+fn an_archive_is_dumped_again_exactly_when_a_class_in_it_changes() {
+    const OPTIONAL: &str = "mine/java.base/java/util/Optional.java";
+    let space = Space::new();
+    mark_uuid(&space);
+    space.write(OPTIONAL, jdk_source("java.base/java/util/Optional.java"));
+    compile_probe(
+        &space,
+        "java.util.Optional.empty() + \" \" + new java.util.UUID(0, 7).version()",
+    );
+    let shows = |flags: &str, expected: &str| {
+        let log = probe(&space, &format!("{flags} -Xshare:on -Xlog:class+load"));
+        assert!(log.contains("java.util.Optional source: shared objects file"), "{log}");
+        assert!(log.lines().any(|line| line == expected), "{log}");
+        assert_eq!(probe(&space, flags), expected);
+    };
+    let run = || explained(&space, RUN_MINE);
+    run().says("adapt lib/server/classes.jsa").says("dump lib/server/classes_preview.jsa");
+
+    space.edit(UUID, "(mostSigBits >> 12) & 0x0f", "(leastSigBits >> 0) & 0x0f");
+    run().omits("dump");
+    shows("--enable-preview", "Optional.empty 7");
+
+    space.edit(OPTIONAL, "\"Optional.empty\"", "\"Optional.blank\"");
+    run().says("dump lib/server/classes_preview.jsa");
+    shows("--enable-preview", "Optional.blank 7");
+    shows("", "Optional.empty 0");
+
+    // An archive that is not the remembered one is no starting point.
+    let archive = "lib/server/classes_preview.jsa";
+    std::fs::copy(jdk().join(archive), space.path(JDK).join(archive)).unwrap();
+    run().says("dump lib/server/classes_preview.jsa");
+    shows("--enable-preview", "Optional.blank 7");
 }
 
 #[test]

@@ -9,8 +9,6 @@ use test_support::{Run, Space, zip_entries};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use crate::fixture::overlay;
-
 #[test]
 fn random_changes_match_a_model() {
     let (space, mut random) = (Space::new(), fastrand::Rng::with_seed(5));

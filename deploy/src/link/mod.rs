@@ -2,7 +2,6 @@
 
 pub mod launcher;
 mod modules;
-mod retarget;
 mod runtime;
 mod training;
 

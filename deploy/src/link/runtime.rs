@@ -8,7 +8,6 @@ use previewgen_pipeline::{Jdk, cds};
 use rayon::prelude::*;
 
 use super::modules::Skeleton;
-use super::retarget::retarget;
 use crate::inventory::{self, Key};
 use crate::{Error, Result, files};
 
@@ -80,7 +79,8 @@ pub fn link(
 /// Holds the size of the `lib/modules` that the kept archives were dumped with.
 const DUMPED_WITH: &str = "image-size";
 
-/// Gives `image` the kept archives, and says whether that was possible.
+/// Gives `image` the kept archives, and says whether that was possible. They hold JDK classes and
+/// the module graph, so they outlast any edit to the application.
 pub fn reuse_archives(kept: &Kept, image: &Jdk, archives: &[PathBuf]) -> Result<bool> {
     if !kept.is_current() {
         return Ok(false);
@@ -88,16 +88,10 @@ pub fn reuse_archives(kept: &Kept, image: &Jdk, archives: &[PathBuf]) -> Result<
     let Ok(old_size) = fs_err::read_to_string(kept.folder.join(DUMPED_WITH))?.parse() else {
         return Ok(false);
     };
-    let new_size = fs_err::metadata(image.image())?.len();
-    let reused = archives.par_iter().map(|archive| -> Result<bool> {
-        files::copy(&kept.folder.join(archive), &image.home.join(archive))?;
-        let file =
-            fs_err::OpenOptions::new().read(true).write(true).open(image.home.join(archive))?;
-        // SAFETY: the file is in a staging folder, which only this process uses.
-        let mut bytes = unsafe { memmap2::MmapMut::map_mut(&file)? };
-        Ok(retarget(&mut bytes, old_size, new_size).is_some())
-    });
-    reused.try_reduce(|| true, |one, other| Ok(one && other))
+    let adapt =
+        |archive: &PathBuf| cds::adapt(&kept.folder.join(archive), old_size, image, archive);
+    let reused = archives.par_iter().map(adapt);
+    Ok(reused.try_reduce(|| true, |one, other| Ok(one && other))?)
 }
 
 /// Dumps archives into `image`, with the module graph of `module`, and keeps copies.

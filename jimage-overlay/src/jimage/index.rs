@@ -14,6 +14,15 @@ impl Image {
     /// entry is known to lie within the file and the limits.
     pub(super) fn for_each_location<'a>(
         &'a self,
+        visit: impl FnMut(u32, Name<'a>, Location) -> Result<()>,
+    ) -> Result<()> {
+        self.for_each_flagged(0, visit)
+    }
+
+    /// Like [`Self::for_each_location`], but spends little on entries that lack one of `flags`.
+    pub(super) fn for_each_flagged<'a>(
+        &'a self,
+        flags: u64,
         mut visit: impl FnMut(u32, Name<'a>, Location) -> Result<()>,
     ) -> Result<()> {
         let (mut names, mut content) = (0, 0);
@@ -24,6 +33,9 @@ impl Image {
         offsets.sort_unstable();
         for offset in offsets.into_iter().filter(|&offset| offset != 0) {
             let location = self.location(offset)?;
+            if location.flags & flags != flags {
+                continue;
+            }
             let name = self.name(&location)?;
             names += name.length() as u64;
             self.input.within("a name's length", name.length() as u64, limits::NAME_BYTES)?;

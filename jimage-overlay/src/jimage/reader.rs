@@ -78,6 +78,7 @@ impl Image {
         if header.index_length() > image.size() {
             return Err(cut_short(&image.input));
         }
+        image.input.expect_use(header.index_length() as usize);
         Ok(image)
     }
 
@@ -162,13 +163,13 @@ impl Image {
 
     /// Every file under its stored name, overlays included, sorted by module and name.
     pub fn entries(&self) -> Result<Vec<Entry<'_>>> {
-        self.entries_where(|_| true)
+        self.entries_where(0, |_| true)
     }
 
     /// The part of [`Self::entries`] that is in one module.
     pub fn module_entries(&self, module: &str) -> Result<Vec<Entry<'_>>> {
         let module = encoded(module);
-        self.entries_where(|name| name.module == &*module)
+        self.entries_where(0, |name| name.module == &*module)
     }
 
     /// Every file that a JVM in this mode sees, under the name it sees, sorted.
@@ -211,15 +212,16 @@ impl Image {
 
     pub(super) fn overlay_entries(&self, module: &str) -> Result<Vec<Entry<'_>>> {
         let module = encoded(module);
-        self.entries_where(|name| {
+        let flags = if self.has_preview_mode() { Location::IS_PREVIEW_VERSION } else { 0 };
+        self.entries_where(flags, |name| {
             let path = name.path().into_iter().flatten();
             name.module == &*module && path.take(PREVIEW_PREFIX.len()).eq(PREVIEW_PREFIX.as_bytes())
         })
     }
 
-    fn entries_where(&self, wanted: impl Fn(&Name) -> bool) -> Result<Vec<Entry<'_>>> {
+    fn entries_where(&self, flags: u64, wanted: impl Fn(&Name) -> bool) -> Result<Vec<Entry<'_>>> {
         let mut entries = Vec::new();
-        self.for_each_location(|_, name, location| {
+        self.for_each_flagged(flags, |_, name, location| {
             if name.is_file() && wanted(&name) {
                 let path = match String::from_utf8(name.path().concat()) {
                     Ok(path) => path,

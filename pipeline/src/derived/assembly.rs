@@ -9,14 +9,18 @@ use std::sync::Mutex;
 use rayon::prelude::*;
 
 use super::Piece;
-use super::parts::{Content, Job, Part, run_in_order};
+use super::archives::Renewal;
+use super::parts::{Content, Part};
 use crate::context::{Base, Context};
+use crate::fingerprint::Digest;
 use crate::inputs::locked;
-use crate::{Jdk, Result, boot, files};
+use crate::{Jdk, Result, boot, cds, files};
 
 pub(super) struct Assembly<'a> {
     context: &'a Context<'a>,
     base: &'a Base,
+    /// The digest of the input JDK.
+    jdk: Option<Digest>,
     content: &'a Content,
     old: PathBuf,
     new: Jdk,
@@ -24,38 +28,53 @@ pub(super) struct Assembly<'a> {
 }
 
 impl<'a> Assembly<'a> {
-    pub fn new(context: &'a Context, base: &'a Base, content: &'a Content) -> Self {
+    pub fn new(
+        context: &'a Context,
+        base: &'a Base,
+        jdk: Option<Digest>,
+        content: &'a Content,
+    ) -> Self {
         let new = base.jdk.at(&context.layout.scratch().join("jdk"));
         let old = context.layout.derived_jdk();
-        Self { context, base, content, old, new, placed: Mutex::default() }
+        Self { context, base, jdk, content, old, new, placed: Mutex::default() }
     }
 
     pub fn assemble(
         &self,
-        parts: &'a [(&Part, Piece)],
+        parts: &'a [(Part, Piece)],
+        archives: &'a [Piece],
         copies: &'a [Piece],
         why_copy: Vec<String>,
     ) -> Result<()> {
         let reporter = self.context.reporter;
         let (jmods, core): (Vec<_>, Vec<_>) =
             copies.iter().partition(|copy| copy.path.starts_with(Part::Jmods.path()));
-        let (images, rest): (Vec<_>, Vec<_>) = parts.iter().partition(|it| *it.0 == Part::Image);
-        let (image_placed, core_placed) = rayon::join(
-            || images.iter().try_for_each(|(part, piece)| self.place_part(part, piece)),
+        // The JDK runs without the other parts. src.zip only fills the time that the image takes.
+        let (early, late): (Vec<_>, Vec<_>) =
+            parts.iter().partition(|(part, _)| matches!(part, Part::Image | Part::Sources));
+        let (parts_placed, core_placed) = rayon::join(
+            || early.par_iter().try_for_each(|(part, piece)| self.place_part(*part, piece)),
             || reporter.step("copy the JDK's other files", why_copy, || self.place_copies(&core)),
         );
-        image_placed.and(core_placed)?;
+        parts_placed.and(core_placed)?;
 
         let mut jobs: Vec<Job> = Vec::new();
-        for reasons in images.iter().filter_map(|(_, image)| image.present.clone().err()) {
+        let images = early.iter().filter(|(part, _)| *part == Part::Image);
+        for reasons in images.filter_map(|(_, image)| image.present.clone().err()) {
             let check = || boot::check(&self.new, &self.context.layout.scratch());
             jobs.push(Box::new(move || reporter.step("try the JDK", reasons, check)));
         }
+        // A dump for preview mode is by far the longest job, so it starts first.
+        let (slow, quick): (Vec<_>, Vec<_>) =
+            archives.iter().partition(|archive| cds::is_for_preview(archive.path));
+        for archive in slow.into_iter().chain(quick) {
+            jobs.push(Box::new(move || self.place_archive(archive)));
+        }
         let jmods = &jmods;
-        for (part, piece) in rest {
+        for (part, piece) in late {
             jobs.push(Box::new(move || {
-                self.place_part(part, piece)?;
-                if **part == Part::Jmods { self.place_copies(jmods) } else { Ok(()) }
+                self.place_part(*part, piece)?;
+                if *part == Part::Jmods { self.place_copies(jmods) } else { Ok(()) }
             }));
         }
         run_in_order(jobs)
@@ -73,10 +92,19 @@ impl<'a> Assembly<'a> {
         Ok(())
     }
 
-    fn place_part(&self, part: &Part, piece: &'a Piece) -> Result<()> {
+    fn place_part(&self, part: Part, piece: &'a Piece) -> Result<()> {
         self.place(piece, |reasons| {
             let write = || part.write(self.base, self.content, &self.new);
             self.context.reporter.step(&part.step_name(), reasons.into(), write)
+        })
+    }
+
+    fn place_archive(&self, piece: &'a Piece) -> Result<()> {
+        self.place(piece, |reasons| {
+            let Self { context, base, new, .. } = self;
+            Renewal { base, new, archive: piece.path, reporter: context.reporter, reasons }
+                .write_remembering(context, self.jdk, &self.content.classes)?;
+            Ok(vec![piece.path.into()])
         })
     }
 
@@ -115,4 +143,13 @@ impl<'a> Assembly<'a> {
         locked(&self.placed).push((piece, placed));
         Ok(())
     }
+}
+
+type Job<'a> = Box<dyn FnOnce() -> Result<()> + Send + 'a>;
+
+/// Starts `jobs` in their order, on as many threads as there are. The earliest error wins.
+fn run_in_order(jobs: Vec<Job>) -> Result<()> {
+    let results = jobs.into_iter().enumerate().par_bridge().map(|(index, job)| (index, job()));
+    let errors = results.filter_map(|(index, result)| Some((index, result.err()?)));
+    errors.min_by_key(|(index, _)| *index).map_or(Ok(()), |(_, error)| Err(error))
 }

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use jimage_overlay::Overlays;
+use rayon::prelude::*;
 
-use super::parts::{Content, Job, Part, is_carried_over, run_in_order};
+use super::archives::Renewal;
+use super::parts::{Content, Part, is_carried_over};
 use crate::context::Base;
 use crate::inputs::Inputs;
 use crate::report::Reporter;
@@ -35,13 +37,11 @@ pub fn pack_into_jdk(home: &Path, overlays: &Overlays, reporter: &dyn Reporter) 
 
 fn pack(base: &Base, content: &Content, scratch: &Path, reporter: &dyn Reporter) -> Result<()> {
     let (home, new) = (&base.jdk.home, base.jdk.at(&scratch.join("jdk")));
-    let write = |part: &Part| {
-        reporter.step(&part.step_name(), Vec::new(), || part.write(base, content, &new))
-    };
     let mut written: Vec<PathBuf> = Vec::new();
     for part in [Part::Image, Part::Jmods, Part::Symbols] {
         if home.join(part.path()).exists() {
-            written.extend(write(&part)?);
+            let write = || part.write(base, content, &new);
+            written.extend(reporter.step(&part.step_name(), Vec::new(), write)?);
         }
     }
     for (name, file) in Inputs::start().walk(home, |name| is_carried_over(home, name))? {
@@ -51,11 +51,9 @@ fn pack(base: &Base, content: &Content, scratch: &Path, reporter: &dyn Reporter)
     }
     boot::check(&new, scratch)?;
     let archives = cds::present(home);
-    let dump = |archive: &PathBuf| -> Job {
-        let (part, write) = (Part::Archive(archive.clone()), &write);
-        Box::new(move || write(&part).map(drop))
-    };
-    run_in_order(archives.iter().map(dump).collect())?;
+    archives.par_iter().with_max_len(1).try_for_each(|archive| {
+        Renewal { base, new: &new, archive, reporter, reasons: &[] }.write().map(drop)
+    })?;
 
     // At no moment may an archive lie beside an image that it was not dumped from. The image
     // moves after the other parts, so that a run that is killed before then can be repeated.

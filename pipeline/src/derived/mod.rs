@@ -1,5 +1,6 @@
 //! The derived JDK: the input JDK with other overlays. This file decides what is out of date.
 
+mod archives;
 mod assembly;
 mod in_place;
 mod parts;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 
 use jimage_overlay::Overlays;
 
+pub(crate) use self::archives::Dump;
 use self::assembly::Assembly;
 pub use self::in_place::pack_into_jdk;
 pub(crate) use self::parts::Content;
@@ -69,40 +71,45 @@ pub(crate) fn derive(
 
     let mut parts = vec![Part::Image, Part::Jmods, Part::Sources, Part::Symbols];
     parts.retain(|part| stock.iter().any(|(file, _)| file.starts_with(part.path())));
-    parts.extend(cds::wanted(&base.jdk, cds).into_iter().map(Part::Archive));
     let [classes, sources] = [&content.classes, &content.sources].map(overlay_inputs);
-    let pieces = parts.iter().map(|part| {
+    let pieces = parts.iter().map(|&part| {
         let from = Vec::from_iter(stock.iter().filter(|(file, _)| file.starts_with(part.path())));
         let inputs = match part {
-            Part::Image | Part::Archive(_) => classes.clone().with("the JDK", &jdk),
+            Part::Image => classes.clone().with("the JDK", &jdk),
             Part::Sources => sources.clone().with("the JDK", &from),
             Part::Jmods | Part::Symbols => classes.clone().with("the JDK", &(jdk, from)),
         };
         (part, Piece::find(context, part.path(), inputs))
     });
     let pieces: Vec<_> = pieces.collect();
+    let archives = cds::wanted(&base.jdk, cds);
+    let archives = archives
+        .iter()
+        .map(|archive| Piece::find(context, archive, classes.clone().with("the JDK", &jdk)));
+    let archives: Vec<_> = archives.collect();
+    let made = || pieces.iter().map(|(_, piece)| piece).chain(&archives);
     let copies = stock.iter().filter(|(file, _)| parts.iter().all(|part| part.path() != file));
     let copies = copies.map(|(file, identity)| {
         Piece::find(context, file, Fingerprint::default().with("the JDK", identity))
     });
     let copies: Vec<_> = copies.collect();
 
-    let packed = pieces.iter().flat_map(|(_, piece)| piece.present.iter().flatten());
+    let packed = made().flat_map(|piece| piece.present.iter().flatten());
     let packed: BTreeSet<&Path> = packed.map(PathBuf::as_path).collect();
-    let names = pieces.iter().map(|(_, piece)| piece).chain(&copies).map(|piece| piece.path);
+    let names = made().chain(&copies).map(|piece| piece.path);
     let whole = Fingerprint::default().with("the choice of its files", &Vec::from_iter(names));
     let whole = Piece::find(context, "".as_ref(), whole);
     // Whether a jmod is copied is known only once the jmods are packed.
     let is_packed = |copy: &Piece| {
         let is_pending =
             |piece: &Piece| piece.present.is_err() && copy.path.starts_with(piece.path);
-        packed.contains(copy.path) || pieces.iter().any(|(_, piece)| is_pending(piece))
+        packed.contains(copy.path) || made().any(is_pending)
     };
     let wanted = [&whole].into_iter().chain(copies.iter().filter(|copy| !is_packed(copy)));
     let why_copy = wanted.into_iter().find_map(|piece| piece.present.clone().err());
-    if why_copy.is_some() || pieces.iter().any(|(_, piece)| piece.present.is_err()) {
-        let assembly = Assembly::new(context, base, content);
-        assembly.assemble(&pieces, &copies, why_copy.unwrap_or_default())?;
+    if why_copy.is_some() || made().any(|piece| piece.present.is_err()) {
+        let assembly = Assembly::new(context, base, jdk, content);
+        assembly.assemble(&pieces, &archives, &copies, why_copy.unwrap_or_default())?;
         assembly.swap()?;
         whole.record(context, Vec::new());
     }

@@ -1,8 +1,7 @@
 //! Making a CDS archive accept a repacked `lib/modules`.
 //!
-//! An image's own archives hold JDK classes and the module graph, and nothing else of the
-//! application. So after an edit to the application all that is out of date in them is the size
-//! of `lib/modules`, and changing that number takes a hundredth of the time of a dump.
+//! If none of an archive's classes has changed, all that is out of date in it is the size of
+//! `lib/modules`, and changing that number takes a hundredth of the time of a dump.
 //!
 //! The layout is HotSpot's own and may change. It is trusted only where the archive's checksums
 //! confirm it; otherwise the caller dumps a new archive.
@@ -20,7 +19,7 @@ const REGION_OFFSET: usize = REGION_CRC + 24;
 const REGION_SIZE: usize = REGION_CRC + 40;
 
 /// Replaces the image size that `archive` expects. `None` leaves the archive as it was.
-pub fn retarget(archive: &mut [u8], old_size: u64, new_size: u64) -> Option<()> {
+pub(super) fn retarget(archive: &mut [u8], old_size: u64, new_size: u64) -> Option<()> {
     let word = |at| Some(u32::from_ne_bytes(*archive.get(at..)?.first_chunk()?));
     let size = |at| Some(usize::from_ne_bytes(*archive.get(at..)?.first_chunk()?));
     let crc = |range: &Range<usize>| archive.get(range.clone()).map(crc32fast::hash);
