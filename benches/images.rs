@@ -45,15 +45,20 @@ fn time_fresh(space: &Space, command: &mut Command) -> Duration {
     time(command)
 }
 
-fn packing(table: &mut Table, space: &Space, image: &Path) {
+/// Returns the time of `pack`.
+fn against_cp(table: &mut Table, job: &str, space: &Space, image: &Path) -> Duration {
     let [ours, copy] = medians(
         11,
         [&mut || time_fresh(space, &mut pack(space, image)), &mut || {
             time_fresh(space, space.command("cp").arg(image).arg("out"))
         }],
     );
-    table.row("`pack` into `lib/modules`", ours, "`cp`", copy, Goal::Within(2.0));
+    table.row(job, ours, "`cp`", copy, Goal::Within(2.0));
+    ours
+}
 
+fn packing(table: &mut Table, space: &Space, image: &Path) {
+    let ours = against_cp(table, "`pack` into `lib/modules`", space, image);
     let jmods = jdk().join("jmods");
     space.tool("jmod", "extract --dir base").arg(jmods.join("java.base.jmod")).succeeds();
     let replace =
@@ -162,4 +167,5 @@ fn ten_times_the_entries(table: &mut Table, space: &Space, usual: &Path) {
         let [more, less] = [&large, usual].map(|image| peak_heap_mb(&mut command(image)));
         table.figure(&format!("heap of {job}"), &format!("{more} MB, from {less}"), "≤ 10×");
     }
+    against_cp(table, "`pack` with 10× the entries", space, &large);
 }

@@ -48,6 +48,7 @@ fn show(time: Duration) -> String {
     match time.as_secs_f64() {
         seconds @ 1.0.. => format!("{seconds:.2} s"),
         seconds @ 0.1.. => format!("{:.0} ms", seconds * 1e3),
+        seconds @ ..0.001 => format!("{:.2} ms", seconds * 1e3),
         seconds => format!("{:.1} ms", seconds * 1e3),
     }
 }

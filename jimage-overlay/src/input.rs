@@ -28,12 +28,7 @@ impl Input {
         Ok(Self { path: path.into(), file, bytes })
     }
 
-    /// Maps the first bytes in one call, which is cheaper than a page fault for each few.
-    pub fn expect_use(&self, _length: usize) {
-        #[cfg(target_os = "linux")]
-        let _ = self.bytes.advise_range(memmap2::Advice::PopulateRead, 0, _length.min(4 << 20));
-    }
-
+    #[cold]
     pub fn damaged(&self, reason: impl Into<String>) -> Error {
         Error::Damaged { path: self.path.clone(), reason: reason.into() }
     }

@@ -112,8 +112,16 @@ pub fn encoded(text: &str) -> Cow<'_, [u8]> {
 
 /// The hash of the name that these parts spell.
 pub fn hash(seed: u32, parts: &[&[u8]]) -> u32 {
-    let step = |hash: u32, &byte: &u8| hash.wrapping_mul(HASH_PRIME) ^ u32::from(byte);
-    parts.iter().fold(seed, |hash, part| part.iter().fold(hash, step)) & 0x7FFF_FFFF
+    hashes::<1>(seed, parts)[0]
+}
+
+/// The hashes for `N` seeds in a row. Each step waits for the last, so a few cost no more than one.
+#[inline]
+pub fn hashes<const N: usize>(first_seed: u32, parts: &[&[u8]]) -> [u32; N] {
+    let seeds = std::array::from_fn(|at| first_seed.wrapping_add(at as u32));
+    let step =
+        |all: [u32; N], &byte: &u8| all.map(|it| it.wrapping_mul(HASH_PRIME) ^ u32::from(byte));
+    parts.iter().fold(seeds, |all, part| part.iter().fold(all, step)).map(|it| it & 0x7FFF_FFFF)
 }
 
 /// What the index says of an entry. The first four fields are offsets of strings.
@@ -141,6 +149,7 @@ impl Location {
         Self { offset: offset as u64, size: size as u64, ..Self::default() }
     }
 
+    #[inline(always)]
     pub fn parse(stream: &[u8]) -> Option<Self> {
         let mut stream = Cursor(stream);
         let mut values = [0; 8];

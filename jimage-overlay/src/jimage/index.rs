@@ -6,7 +6,7 @@ use std::ops::Range;
 use cesu8::from_java_cesu8;
 
 use super::Image;
-use super::format::{HASH_PRIME, Header, Location, Name, encoded, hash, is_of_files};
+use super::format::{HASH_PRIME, Header, Location, Name, encoded, hash, hashes, is_of_files};
 use crate::{Result, limits};
 
 impl Image {
@@ -67,12 +67,20 @@ impl Image {
     #[inline]
     pub(super) fn candidate(&self, name: &[&[u8]]) -> Option<u32> {
         let Header { order, slots, .. } = self.header;
-        let bucket = hash(HASH_PRIME, name).checked_rem(slots)?;
+        // A second seed is most often one of those that follow the first.
+        let hashes = hashes::<4>(HASH_PRIME, name);
+        let bucket = hashes[0].checked_rem(slots)?;
         let redirect = order.decode(self.table(self.header.redirects())[bucket as usize]);
         let slot = match redirect.cast_signed() {
             0 => return None,
             ..0 => !redirect,
-            1.. => hash(redirect, name) % slots,
+            1.. => {
+                hashes
+                    .get(redirect.wrapping_sub(HASH_PRIME) as usize)
+                    .copied()
+                    .unwrap_or_else(|| hash(redirect, name))
+                    % slots
+            }
         };
         Some(order.decode(*self.table(self.header.offsets()).get(slot as usize)?))
     }
@@ -81,7 +89,7 @@ impl Image {
         self.input.bytes[range].as_chunks().0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn location(&self, offset: u32) -> Result<Location> {
         let stream = self.input.bytes[self.header.locations()].get(offset as usize..);
         let broken = || self.input.damaged(format!("the location at offset {offset} is broken"));

@@ -78,7 +78,6 @@ impl Image {
         if header.index_length() > image.size() {
             return Err(cut_short(&image.input));
         }
-        image.input.expect_use(header.index_length() as usize);
         Ok(image)
     }
 
