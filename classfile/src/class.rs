@@ -7,7 +7,7 @@ use noak::MStr;
 use noak::reader::cpool::{self, Index, Item};
 
 use crate::attribute::{Content, items};
-use crate::{Error, Flags, Member, Result, Version, annotations};
+use crate::{Error, Flags, Member, Result, Version, annotations, descriptor};
 
 /// A parsed class file. Members and attributes are decoded when they are asked for.
 pub struct ClassFile<'a> {
@@ -154,6 +154,26 @@ impl<'a> ClassFile<'a> {
     /// Every field and method that the constant pool names, for code or for method handles.
     pub fn references(&self) -> impl Iterator<Item = Result<Reference<'_>>> {
         self.parsed.pool().iter().filter_map(|item| self.reference(item).transpose())
+    }
+
+    /// Every class that the constant pool names, by itself or in a descriptor. Other texts that
+    /// look like descriptors give names too.
+    pub fn mentioned_classes(&self) -> Result<Vec<&str>> {
+        let mut names = Vec::new();
+        for item in self.parsed.pool().iter() {
+            match item {
+                Item::Class(class) => names.push(self.name_at(class.name.as_u16())?),
+                Item::Utf8(text) => {
+                    let text = self.spell(text.content);
+                    let types = descriptor::parameters(text).chain([descriptor::result(text)]);
+                    names.extend(
+                        types.filter_map(|it| descriptor::class(it.trim_start_matches('['))),
+                    );
+                }
+                _ => {}
+            }
+        }
+        Ok(names)
     }
 
     /// The string constants.

@@ -1,4 +1,4 @@
-//! Every class that the JVM would load in preview mode, with its place in the hierarchy.
+//! The classes that the JVM would load in preview mode, each with its place in the hierarchy.
 
 use foldhash::{HashMap, HashSet};
 use previewgen_classfile::{Flags, Reference};
@@ -43,10 +43,16 @@ pub(crate) struct Index<'p> {
 }
 
 impl<'p> Index<'p> {
-    pub fn new(path: &'p ClassPath<'p>) -> Result<Self> {
+    /// Without `whole_jdk`, it holds only those of the JDK's classes that the others depend on.
+    pub fn new(path: &'p ClassPath<'p>, whole_jdk: bool) -> Result<Self> {
         let (mut ids, mut places) = (HashMap::default(), Vec::new());
+        let needed = (!whole_jdk).then(|| needed_of_jdk(path)).transpose()?;
         for unit in &path.units {
-            for name in unit.class_names()? {
+            let mut names = unit.class_names()?;
+            if let Some(needed) = needed.as_ref().filter(|_| unit.is_jdk() && !unit.is_overlay) {
+                names.retain(|name| needed.contains(name));
+            }
+            for name in names {
                 ids.entry(name).or_insert_with_key(|name| {
                     places.push((unit, name.clone()));
                     ClassId(places.len() as u32 - 1)
@@ -109,6 +115,41 @@ impl<'p> Index<'p> {
             Some(FieldId { class, position: position as u32 })
         })
     }
+}
+
+/// The JDK's classes that the overlays and the classes outside the JDK mention or are, with all
+/// their supertypes.
+fn needed_of_jdk(path: &ClassPath) -> Result<HashSet<String>> {
+    let mut homes = HashMap::default();
+    let mut mentions = Vec::new();
+    for unit in &path.units {
+        let names = unit.class_names()?.into_iter();
+        if unit.is_jdk() && !unit.is_overlay {
+            homes.extend(names.map(|name| (name, unit)));
+        } else {
+            mentions.extend(names.map(|name| (name, unit)));
+        }
+    }
+    let mut needed = HashSet::default();
+    while !mentions.is_empty() {
+        let found = mentions.par_iter().map(|(name, unit)| {
+            unit.listed(name)?.inspect(|class| {
+                let names = match unit.is_jdk() {
+                    true => {
+                        [class.interfaces()?, class.super_name().into_iter().collect()].concat()
+                    }
+                    false => class.mentioned_classes()?,
+                };
+                let names = names.into_iter().chain([class.name()]);
+                Ok(Vec::from_iter(names.filter_map(|name| homes.get_key_value(name))))
+            })
+        });
+        let found = found.collect::<Result<Vec<_>>>()?.into_iter().flatten();
+        let new =
+            found.filter(|(name, _)| !needed.contains(*name) && needed.insert((*name).clone()));
+        mentions = new.map(|(name, unit)| (name.clone(), *unit)).collect();
+    }
+    Ok(needed)
 }
 
 impl<'p> Class<'p> {

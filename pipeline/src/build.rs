@@ -102,6 +102,7 @@ impl Build {
             outputs: &outputs,
             cache: &cache,
             base: base.as_ref(),
+            folder_hashes: Mutex::default(),
         };
         let outcome = stages::run(&context, &self.options, last);
 

@@ -1,10 +1,12 @@
 //! What every step of one run shares.
 
-use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::collections::{BTreeSet, HashMap};
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 
 use jimage_overlay::Image;
 
+use crate::hashes::Hashes;
 use crate::inputs::Inputs;
 use crate::layout::Layout;
 use crate::outputs::Outputs;
@@ -20,6 +22,8 @@ pub(crate) struct Context<'a> {
     pub cache: &'a Cache,
     /// Absent in a host build, which has no JDK image yet.
     pub base: Option<&'a Base>,
+    /// Several steps ask for these, and each folder is walked once.
+    pub folder_hashes: Mutex<HashMap<PathBuf, Hashes>>,
 }
 
 /// The input JDK, opened.

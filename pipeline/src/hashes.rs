@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::Result;
 use crate::context::Context;
 use crate::fingerprint::Digest;
+use crate::inputs::locked;
 
 #[derive(Clone, Copy, Hash, Serialize, Deserialize)]
 pub(crate) struct Hashes {
@@ -66,6 +67,9 @@ impl Context<'_> {
     }
 
     fn folder_hashes(&self, folder: &Path) -> Result<Hashes> {
+        if let Some(known) = locked(&self.folder_hashes).get(folder) {
+            return Ok(*known);
+        }
         let is_regular = |name: &str| {
             let is_build_state = name.rsplit('/').next().is_some_and(|it| it.starts_with("_the."));
             !is_build_state
@@ -74,7 +78,9 @@ impl Context<'_> {
         };
         let files = self.inputs.walk(folder, is_regular)?.into_par_iter();
         let parts = files.map(|(name, path)| Ok((name, self.file_hashes(&path, false)?)));
-        Ok(Hashes::of_all(&parts.collect::<Result<Vec<_>>>()?))
+        let hashes = Hashes::of_all(&parts.collect::<Result<Vec<_>>>()?);
+        locked(&self.folder_hashes).insert(folder.into(), hashes);
+        Ok(hashes)
     }
 
     fn file_hashes(&self, path: &Path, is_opened: bool) -> Result<Hashes> {

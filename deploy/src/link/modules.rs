@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 
 use jimage_overlay::{Archive, Container};
 use previewgen_classfile::ModuleDescriptor;
-
 use previewgen_pipeline::{Jdk, Options, expand_classes, preview_sources};
+use rayon::prelude::*;
 
 use crate::{Result, files};
 
@@ -87,14 +87,12 @@ impl Module {
     /// The files that an image holds of it, besides the descriptor. Like jlink, it leaves out
     /// signatures, which no image checks.
     pub fn content(&self) -> Result<Vec<(String, Vec<u8>)>> {
-        let mut content = Vec::new();
-        for name in self.container.names()? {
-            if name != DESCRIPTOR && !is_signature(&name) {
-                let bytes = self.container.read(&name)?.unwrap_or_default().into_owned();
-                content.push((name, bytes));
-            }
-        }
-        Ok(content)
+        let names = self.container.names()?.into_par_iter();
+        let files = names.filter(|name| name != DESCRIPTOR && !is_signature(name)).map(|name| {
+            let bytes = self.container.read(&name)?.unwrap_or_default().into_owned();
+            Ok((name, bytes))
+        });
+        files.collect()
     }
 
     fn skeleton(&self, hashed: bool) -> Result<Skeleton> {

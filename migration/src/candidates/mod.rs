@@ -77,7 +77,8 @@ pub fn survey(
     explains: impl Fn(&str) -> bool + Sync,
 ) -> Result<Survey> {
     let path = ClassPath::open(project)?;
-    let index = Index::new(&path)?;
+    let has_jdk_module = wanted.iter().any(|offer| offer.is_jdk);
+    let index = Index::new(&path, has_jdk_module)?;
     let module_of = |id: ClassId| wanted.iter().find(|it| it.holds(index[id].loaded.unit));
     let surveyed = Vec::from_iter(index.ids())
         .into_par_iter()
@@ -92,7 +93,6 @@ pub fn survey(
         });
     let mut blockers: Blockers = blockers.collect::<Result<_>>()?;
 
-    let has_jdk_module = wanted.iter().any(|offer| offer.is_jdk);
     let examined: Vec<_> =
         index.ids().filter(|&id| has_jdk_module || !index[id].loaded.unit.is_jdk()).collect();
     let warnings = add_from_code(&index, &examined, &mut blockers)?;

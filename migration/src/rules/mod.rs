@@ -20,8 +20,8 @@ pub fn linkage(project: &Project) -> Result<Vec<Finding>> {
 /// Applies every rule. The JDK's classes are examined when one of its modules has been built.
 pub fn check(project: &Project) -> Result<Report> {
     let path = ClassPath::open(project)?;
-    let index = Index::new(&path)?;
     let examines_jdk = path.units.iter().any(|unit| unit.is_jdk() && unit.built.is_some());
+    let index = Index::new(&path, examines_jdk)?;
     let examined: Vec<_> =
         index.ids().filter(|&id| examines_jdk || !index[id].loaded.unit.is_jdk()).collect();
     let findings = [

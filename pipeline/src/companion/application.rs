@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use jimage_overlay::{Container, Overlay};
 use previewgen_classfile::{ClassFile, Flags};
+use rayon::prelude::*;
 
 use super::{CompanionError, Result};
 use crate::{BuiltModule, ModuleKind};
@@ -115,21 +116,21 @@ pub fn main_class(classes: &Container) -> Result<Option<String>> {
     if let Some(declared) = classes.manifest_attribute("Main-Class")? {
         return Ok(Some(declared));
     }
-    let mut found = None;
-    for name in classes.names()?.iter().filter(|name| name.ends_with(".class")) {
-        let bytes = classes.read(name)?.unwrap_or_default();
-        let starts = has_main(&bytes).map_err(damaged(classes, name))?;
-        if starts && found.replace(dotted(name)).is_some() {
-            return Ok(None);
-        }
-    }
-    Ok(found)
+    let names = classes.names()?.into_par_iter().filter(|name| name.ends_with(".class"));
+    let mains = names.map(|name| {
+        let bytes = classes.read(&name)?.unwrap_or_default();
+        Ok(has_main(&bytes).map_err(damaged(classes, &name))?.then(|| dotted(&name)))
+    });
+    let mut mains: Vec<_> =
+        mains.filter_map(Result::transpose).take_any(2).collect::<Result<_>>()?;
+    Ok(mains.pop().filter(|_| mains.is_empty()))
 }
 
 fn has_main(bytes: &[u8]) -> previewgen_classfile::Result<bool> {
-    Ok(ClassFile::parse(bytes)?.methods()?.iter().any(|method| {
-        method.name == "main" && matches!(method.descriptor, "([Ljava/lang/String;)V" | "()V")
-    }))
+    Ok(memchr::memmem::find(bytes, b"\x04main").is_some()
+        && ClassFile::parse(bytes)?.methods()?.iter().any(|method| {
+            method.name == "main" && matches!(method.descriptor, "([Ljava/lang/String;)V" | "()V")
+        }))
 }
 
 fn dotted(name: &str) -> String {

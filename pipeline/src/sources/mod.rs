@@ -95,6 +95,7 @@ pub fn preview_sources(options: &Options) -> Result<Vec<ModuleSources>> {
         outputs: &Default::default(),
         cache: &Default::default(),
         base: base.as_ref(),
+        folder_hashes: Default::default(),
     };
     select(&context, options, &Manifest::default())
 }
