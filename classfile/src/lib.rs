@@ -19,7 +19,7 @@ pub use class::{ClassFile, InnerClass, Reference};
 pub use code::{Code, Handler};
 pub use compiled::{CompiledWith, Concatenation};
 pub use member::Member;
-pub use module::{Export, ModuleDescriptor, ModuleHashes, Requirement};
+pub use module::{Export, ModuleDescriptor, ModuleHashes, Requirement, is_module_name};
 pub use noak::{AccessFlags as Flags, Version};
 pub use op::{Invocation, Op};
 

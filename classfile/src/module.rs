@@ -1,6 +1,7 @@
 //! `module-info.class`.
 
 use std::ops::Range;
+use std::path::Path;
 
 use crate::attribute::{Content, items};
 use crate::{ClassFile, Error, Flags, Result};
@@ -47,6 +48,9 @@ impl ModuleDescriptor {
         let class = ClassFile::parse(bytes)?;
         let mut module = class.attribute("Module")?.ok_or(Error::Malformed("it has no module"))?;
         let name = module.name()?.to_owned();
+        if !is_module_name(&name) {
+            return Err(Error::Malformed("its module is named like a path"));
+        }
         module.number()?;
         let version = module.optional_name()?.map(str::to_owned);
         let requires = module.list(requirement)?;
@@ -64,6 +68,12 @@ impl ModuleDescriptor {
         let hashes = class.attribute("ModuleHashes")?.map(hashes).transpose()?;
         Ok(Self { name, version, requires, exports, provides, packages, main_class, hashes })
     }
+}
+
+/// Files and folders are named after modules, so a name must not lead anywhere else.
+pub fn is_module_name(name: &str) -> bool {
+    let is_unfit = |character: char| character == '\\' || character.is_control();
+    Path::new(name).file_name().is_some_and(|last| last == name) && !name.contains(is_unfit)
 }
 
 fn dotted(content: &mut Content) -> Result<String> {

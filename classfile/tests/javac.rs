@@ -106,6 +106,15 @@ fn module_hashes_are_located() {
 }
 
 #[test]
+fn a_module_named_like_a_path_is_refused() {
+    let mut classes = zip_entries(&jdk().join("jmods/java.sql.jmod"), "classes/module-info");
+    let mut bytes = classes.remove(".class").unwrap();
+    let name = bytes.windows(10).position(|it| it == b"\0\x08java.sql").unwrap() + 2;
+    bytes[name..][..8].copy_from_slice(b"../../ab");
+    assert!(ModuleDescriptor::parse(&bytes).unwrap_err().to_string().contains("like a path"));
+}
+
+#[test]
 fn damaged_classes_never_panic() {
     let classes =
         zip_entries(&jdk().join("jmods/java.base.jmod"), "classes/META-INF/preview/java/util/");

@@ -8,6 +8,7 @@ use crate::inputs::{Inputs, Stamps, locked};
 use crate::layout::Layout;
 use crate::lock::Lock;
 use crate::manifest::{Manifest, tidy};
+use crate::names::require_module_name;
 use crate::outputs::Outputs;
 use crate::report::Reporter;
 use crate::stamp::Stamp;
@@ -30,7 +31,8 @@ impl Build {
         let mut layout = Layout::new(tidy(&options.build)?);
         let mut jdk = None;
         if options.host.is_some() {
-            layout = layout.for_hosted(options.only_module().ok_or(Error::HostNeedsOneModule)?);
+            let module = options.only_module().ok_or(Error::HostNeedsOneModule)?;
+            layout = layout.for_hosted(require_module_name(module)?);
         } else {
             jdk = Some(input_jdk(&layout, options)?);
         }

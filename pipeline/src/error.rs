@@ -53,6 +53,13 @@ pub enum Error {
 
     #[error("no module matches `{name}`{hint}")]
     UnknownModule { name: String, hint: String },
+    #[error(
+        "`{0}` is a path, not a module's name; \
+             pass a name such as `geo` with --module, and folders with --source"
+    )]
+    NotAModuleName(String),
+    #[error("--classes: cannot read {}", path.display())]
+    UnreadableClasses { path: PathBuf, source: std::io::Error },
     #[error("--into needs exactly one --module, by name")]
     HostNeedsOneModule,
     #[error(

@@ -6,6 +6,11 @@ pub fn is_glob(pattern: &str) -> bool {
     pattern.contains(['*', '?', '[', '{'])
 }
 
+pub(crate) fn require_module_name(name: &str) -> Result<&str> {
+    let is_name = previewgen_classfile::is_module_name(name);
+    is_name.then_some(name).ok_or_else(|| Error::NotAModuleName(name.into()))
+}
+
 /// The modules that a `--module` matches, which must be at least one.
 pub fn matching_modules<'a>(
     pattern: &str,

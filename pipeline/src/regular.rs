@@ -153,7 +153,8 @@ impl Finder<'_> {
 
 /// What one `--classes` stands for: itself, or if it is a folder of modules or JARs, those.
 pub fn expand_classes(path: &Path) -> Result<Vec<PathBuf>> {
-    if !fs_err::metadata(path)?.is_dir() || path.join(MODULE_INFO).is_file() {
+    let unreadable = |source| Error::UnreadableClasses { path: path.into(), source };
+    if !path.metadata().map_err(unreadable)?.is_dir() || path.join(MODULE_INFO).is_file() {
         return Ok(vec![path.into()]);
     }
     let children = fs_err::read_dir(path)?.map(|entry| Ok(entry?.path()));

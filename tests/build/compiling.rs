@@ -92,9 +92,26 @@ fn wrong_usage_names_the_cause() {
     space.write("typo/java.bsae/java/util/A.java", "package java.util; /*value*/ class A {}");
     space.previewgen("compile --source typo").exits(2).says("did you mean `java.base`");
     space.previewgen("compile --source nowhere").exits(2).says("nowhere");
-    space.previewgen("compile --source src --classes absent.jar").exits(2).says("absent.jar");
+    let mut absent = space.previewgen("compile --source src --classes absent.jar");
+    absent.exits(2).says("--classes: cannot read").says("absent.jar");
     space.previewgen(&format!("{COMPILE_GEO} --javac-arg --bogus")).exits(2).says("--bogus");
     space.previewgen(&format!("compile --source {GENERATED}")).exits(2).says("outputs");
+}
+
+#[test]
+fn a_path_is_never_taken_for_the_name_of_a_module() {
+    let space = geo();
+    space.write("plain/p/A.java", "package p; /*value*/ class A {}");
+    space.write("kept/notes.txt", "mine");
+    let absolute = space.path("kept").display().to_string();
+    for name in ["../../../../kept", &absolute, ".", "..", "plain/"] {
+        for command in ["gensrc", "run --classes mods", "run --into mods/geo"] {
+            let javac = if command.contains("--into") { "-- javac" } else { "" };
+            let line = format!("{command} --source plain --module {name} {javac}");
+            space.previewgen(&line).exits(2).says("not a module's name");
+        }
+    }
+    assert_eq!(names_in(&space, "kept"), ["notes.txt"]);
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn one_bad_name_changes_nothing_and_gets_a_suggestion() {
     ] {
         space.previewgen("mark --source src p.Shape").arg(name).exits(2).says(advice);
     }
-    space.previewgen("mark java.util.UUID --module java.bsae").exits(2).says("java.base?");
+    space.previewgen("mark java.util.UUID --module java.bsae").exits(2).says("`java.base`?");
     assert_eq!(space.read("src/p/Shape.java"), SHAPE);
 }
 

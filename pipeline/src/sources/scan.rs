@@ -11,6 +11,7 @@ use super::{ModuleSources, PreviewSource, hand_written};
 use crate::context::Context;
 use crate::fingerprint::{Digest, Fingerprint};
 use crate::manifest::Recipe;
+use crate::names::require_module_name;
 use crate::{Error, Result, SourceKind};
 
 /// What is known of a source on disk.
@@ -27,7 +28,7 @@ pub(super) fn gather(
     recipe: &Arc<Recipe>,
     roots: &Arc<Sources>,
 ) -> Result<ModuleSources> {
-    require_jdk_sources(context, name, roots)?;
+    require_jdk_sources(context, require_module_name(name)?, roots)?;
     let listing = roots.list(name)?;
     for folder in &listing.folders {
         context.inputs.note(folder);
