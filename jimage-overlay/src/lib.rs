@@ -9,6 +9,7 @@
 //! | read `lib/modules`, in format 1.0 or 1.1 | [`Image`] |
 //! | read classes from a folder, JAR, jmod or image alike | [`Container`] |
 //! | replace overlays in an image | [`pack_image`], or [`Repack`] for regular files too |
+//! | start on that before the overlays are known | [`Draft`] |
 //! | replace them in the rest of a JDK | [`pack_jmods`], [`pack_sources`], [`pack_ct_sym`] |
 //! | replace one in a module | [`pack_jmod`], [`pack_exploded`] |
 //! | make a JAR for `--patch-module` | [`write_jar`] |
@@ -58,7 +59,7 @@ mod targets;
 pub use archive::{Archive, Rewrite};
 pub use container::Container;
 pub use error::{Error, Result};
-pub use jimage::{ByteOrder, Change, Difference, Entry, Image, Mode, Repack, pack_image};
+pub use jimage::{ByteOrder, Change, Difference, Draft, Entry, Image, Mode, Repack, pack_image};
 pub use overlay::{Overlay, Overlays, PREVIEW_PREFIX};
 pub use packages::check_packages;
 pub use targets::ct_sym::pack_ct_sym;

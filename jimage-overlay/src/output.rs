@@ -22,6 +22,30 @@ enum Piece<'a> {
     New(Cow<'a, [u8]>),
 }
 
+/// A temporary file that a plan has been written to.
+pub(crate) struct Staged {
+    pub file: NamedTempFile,
+    /// The long runs of the input that it holds, each with its place.
+    runs: Vec<(Range<usize>, usize)>,
+}
+
+impl Staged {
+    /// An empty file beside `output`.
+    pub fn beside(output: &Path) -> Result<Self> {
+        Ok(Self { file: create_beside(output).at(output)?, runs: Vec::new() })
+    }
+
+    fn holds(&self, run: &Range<usize>, place: usize) -> bool {
+        self.runs.iter().any(|(held, at)| {
+            held.start <= run.start && run.end <= held.end && at + (run.start - held.start) == place
+        })
+    }
+
+    pub fn commit(self, output: &Path) -> Result<()> {
+        self.file.persist(output).map(drop).at(output)
+    }
+}
+
 /// The parts of a file, in order.
 pub(crate) struct Plan<'a> {
     input: &'a Input,
@@ -66,27 +90,30 @@ impl<'a> Plan<'a> {
     }
 
     pub fn write(&self, output: &Path) -> Result<()> {
-        commit(self.stage(output, 0)?, output)
+        self.stage(Staged::beside(output)?, 0).at(output)?.commit(output)
     }
 
-    /// Writes a temporary file beside `output`, with the input's permissions, leaving its first
-    /// `gap` bytes to be filled in later.
-    pub fn stage(&self, output: &Path, gap: usize) -> Result<NamedTempFile> {
-        let staged = create_beside(output).at(output)?;
-        self.fill(staged.as_file(), gap).at(output)?;
-        Ok(staged)
-    }
-
-    fn fill(&self, mut file: &File, gap: usize) -> io::Result<()> {
+    /// Writes over `staged`, with the input's permissions, leaving its first `gap` bytes to be
+    /// filled in later. What an earlier plan for the same input put in the right place stays.
+    pub fn stage(&self, staged: Staged, gap: usize) -> io::Result<Staged> {
+        let mut file = staged.file.as_file();
         file.set_permissions(self.input.file.metadata()?.permissions())?;
         kernel::reserve(file, gap + self.length);
+        file.set_len((gap + self.length) as u64)?;
         file.seek(SeekFrom::Start(gap as u64))?;
         let mut writer = BufWriter::with_capacity(LONG_RUN, file);
+        let (mut runs, mut end) = (Vec::new(), gap);
         for piece in &self.pieces {
-            let mut bytes = self.bytes(piece);
+            let (mut bytes, place) = (self.bytes(piece), end);
+            end += bytes.len();
             if let Piece::Copied(run) = piece
                 && run.len() >= LONG_RUN
             {
+                runs.push((run.clone(), place));
+                if staged.holds(run, place) {
+                    writer.seek(SeekFrom::Start(end as u64))?;
+                    continue;
+                }
                 // Only whole blocks can be shared with the input.
                 let blocks = run.start.next_multiple_of(BLOCK)..run.end / BLOCK * BLOCK;
                 let head = blocks.start - run.start;
@@ -96,7 +123,8 @@ impl<'a> Plan<'a> {
             }
             writer.write_all(bytes)?;
         }
-        writer.flush()
+        writer.into_inner()?;
+        Ok(Staged { runs, ..staged })
     }
 }
 
@@ -120,10 +148,6 @@ fn create_beside(output: &Path) -> io::Result<NamedTempFile> {
     let staged = tempfile::Builder::new().prefix(&prefix).tempfile_in(folder)?;
     let _ = staged.as_file().lock();
     Ok(staged)
-}
-
-pub(crate) fn commit(staged: NamedTempFile, output: &Path) -> Result<()> {
-    staged.persist(output).map(drop).at(output)
 }
 
 /// Makes `output` equal the input, unless it is the input.

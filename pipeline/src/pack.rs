@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use jimage_overlay::PREVIEW_PREFIX;
+use jimage_overlay::{Draft, PREVIEW_PREFIX};
 
 use crate::compile::{Module, Tools};
 use crate::context::{Base, Context};
@@ -45,8 +45,9 @@ pub(crate) fn into_jdk(
     tools: &Tools,
     modules: &[Module],
     cds: Cds,
+    draft: Option<Draft>,
 ) -> Result<bool> {
-    let mut content = Content::default();
+    let mut content = Content { draft: draft.into(), ..Content::default() };
     for module in modules.iter().filter(|module| base.modules.contains(&module.sources.name)) {
         let sources = overlay_of(module.sources.files.iter().filter(|file| file.is_java()))?;
         content.sources.insert(module.sources.name.clone(), sources);

@@ -1,12 +1,13 @@
 //! One run through the stages, each of which does only what its inputs require.
 
+use jimage_overlay::Draft;
 use rayon::prelude::*;
 
 use crate::compile::{self, Module, Tools};
 use crate::context::Context;
 use crate::manifest::Manifest;
 use crate::report::some_of;
-use crate::{Options, Outcome, Result, Stage, findings, pack, sources};
+use crate::{Options, Outcome, Result, Stage, derived, findings, pack, sources};
 
 /// The outcome lacks its inputs and outputs, which are in `context`.
 pub(crate) fn run(context: &Context, options: &Options, last: Stage) -> Result<Outcome> {
@@ -17,15 +18,16 @@ pub(crate) fn run(context: &Context, options: &Options, last: Stage) -> Result<O
         context.reporter.step("gensrc", Vec::new(), || gensrc(context, options, &mut manifest))?;
     if last > Stage::Gensrc {
         let sources: Vec<_> = modules.iter().map(|module| module.sources.clone()).collect();
-        let compile = || -> Result<_> {
-            let tools = Tools::new(context)?;
-            Ok((compile::compile(context, &tools, modules)?, tools))
-        };
-        let (compiled, notes) = rayon::join(compile, || sources::notes(context, &sources));
-        let tools;
-        ((modules, tools), outcome.notes) = (compiled?, notes?);
+        let tools = Tools::new(context)?;
+        let compile = || compile::compile(context, &tools, modules);
+        let draft = || (last == Stage::Pack).then(|| derived::draft(context, &sources))?;
+        let meanwhile = || (sources::notes(context, &sources), draft());
+        let (compiled, (notes, draft)) = rayon::join(compile, meanwhile);
+        (modules, outcome.notes) = (compiled?, notes?);
         let pack = || match last {
-            Stage::Pack => pack(context, options, &tools, &modules, (&mut manifest, &mut outcome)),
+            Stage::Pack => {
+                pack(context, options, &tools, &modules, draft, (&mut manifest, &mut outcome))
+            }
             _ => Ok(()),
         };
         rayon::join(pack, || tools.train(context)).0?;
@@ -34,6 +36,8 @@ pub(crate) fn run(context: &Context, options: &Options, last: Stage) -> Result<O
     outcome.notes.extend(note_on_empty_modules(options, &modules));
     context.outputs.note(&Manifest::path(context.layout));
     outcome.modules = modules.iter().map(|module| module.built(context)).collect();
+    // Freeing the index of src.zip takes long enough not to wait for it.
+    rayon::spawn(move || drop(modules));
     Ok(outcome)
 }
 
@@ -66,6 +70,7 @@ fn pack(
     options: &Options,
     tools: &Tools,
     modules: &[Module],
+    draft: Option<Draft>,
     (manifest, outcome): (&mut Manifest, &mut Outcome),
 ) -> Result<()> {
     pack::require_known_packages(modules)?;
@@ -73,7 +78,7 @@ fn pack(
     let Some(base) = context.base else {
         return modules.iter().try_for_each(|module| pack::into_host(context, module));
     };
-    if pack::into_jdk(context, base, tools, modules, options.cds)? {
+    if pack::into_jdk(context, base, tools, modules, options.cds, draft)? {
         outcome.derived_jdk = Some(context.layout.derived_jdk());
         manifest.derived_from = Some(base.jdk.home.clone());
         manifest.save(context.layout)?;

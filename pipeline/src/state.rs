@@ -35,6 +35,7 @@ pub(crate) struct Cache {
     pub linkage: Records<()>,
     pub companions: Records<(Stamps, Vec<String>)>,
     pub jdk_parts: Records<derived::Made>,
+    pub drafts: Records<()>,
     pub dumps: Records<derived::Dump>,
 }
 

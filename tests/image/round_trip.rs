@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use jimage_overlay::{Image, Mode, Overlay, PREVIEW_PREFIX, Repack, pack_image};
+use jimage_overlay::{Draft, Image, Mode, Overlay, PREVIEW_PREFIX, Repack, pack_image};
 use test_support::Space;
 
 use crate::fixture::*;
@@ -34,7 +34,7 @@ fn what_is_packed_is_read_back_and_nothing_else_changes() {
                 }
             }
             let content: usize = overlay.iter().map(|(_, bytes)| bytes.len()).sum();
-            let bound = first.size() + content as u64 + (1 << 22) + (32 << 10);
+            let bound = first.size() + content as u64 + (1 << 22) + (96 << 10);
             assert!(image.size() < bound, "the image grows with each pack");
         }
     }
@@ -43,11 +43,45 @@ fn what_is_packed_is_read_back_and_nothing_else_changes() {
 #[test]
 fn an_index_that_outgrows_its_estimate() {
     let (space, mut deep) = (with_sample_image(), Overlay::new());
-    deep.insert(format!("{}x", "a-long-name/".repeat(100)), "deep").unwrap();
+    deep.insert(format!("{}x", "a-rather-longer-name-than-most/".repeat(100)), "deep").unwrap();
     pack_image(space.path("modules"), &only("app", deep.clone()), space.path("packed")).unwrap();
     let image = Image::open(space.path("packed")).unwrap();
     image.verify().unwrap();
     assert_eq!(image.overlay("app").unwrap(), deep);
+    assert!(image.index_size() > 128 << 10, "it no longer outgrows the estimate");
+}
+
+#[test]
+fn a_draft_gives_the_same_bytes_wherever_the_files_end_up() {
+    let (space, image) = (Space::new(), jdk_image());
+    let stock = image.overlay("java.base").unwrap();
+    let (mut edited, mut many) = (stock.clone(), stock.clone());
+    edited.insert("java/util/Optional.class", "shorter").unwrap();
+    (0..1000).for_each(|n| many.insert(&format!("java/util/{n}.txt"), "new").unwrap());
+    for overlay in [stock, edited, many, Overlay::new()] {
+        let overlays = only("java.base", overlay);
+        let draft = Draft::new(&image, space.path("drafted")).unwrap();
+        let is_changed = draft.pack(&overlays, space.path("drafted")).unwrap();
+        assert_eq!(pack_image(image.path(), &overlays, space.path("direct")).unwrap(), is_changed);
+        assert!(same_bytes(space.path("drafted"), space.path("direct")));
+        assert_eq!(space.root().read_dir().unwrap().count(), 2);
+    }
+}
+
+#[test]
+fn a_removed_file_leaves_no_bytes_and_a_large_one_no_room() {
+    for (size, most_room) in [(100_000, 100_000), (8_000_000, 0)] {
+        let (space, word) = (with_sample_image(), b"secret!!");
+        let (path, secret) = (space.path("modules"), word.repeat(size / word.len()));
+        let last = ("b.txt", &b"the last file"[..]);
+        pack_image(&path, &only("app", overlay([("a.txt", &secret), last])), &path).unwrap();
+        pack_image(&path, &only("app", overlay([last])), &path).unwrap();
+
+        let bytes = std::fs::read(&path).unwrap();
+        let place_of = |text: &[u8]| bytes.windows(text.len()).position(|it| it == text);
+        assert_eq!(place_of(word), None);
+        assert!(place_of(last.1).unwrap() < sample_images()[0].len() + most_room + (96 << 10));
+    }
 }
 
 #[test]

@@ -16,13 +16,13 @@ impl Image {
         &'a self,
         visit: impl FnMut(u32, Name<'a>, Location) -> Result<()>,
     ) -> Result<()> {
-        self.for_each_flagged(0, visit)
+        self.for_each_picked(|_| true, visit)
     }
 
-    /// Like [`Self::for_each_location`], but spends little on entries that lack one of `flags`.
-    pub(super) fn for_each_flagged<'a>(
+    /// Like [`Self::for_each_location`], but spends little on entries that `pick` turns down.
+    pub(super) fn for_each_picked<'a>(
         &'a self,
-        flags: u64,
+        mut pick: impl FnMut(&Location) -> bool,
         mut visit: impl FnMut(u32, Name<'a>, Location) -> Result<()>,
     ) -> Result<()> {
         let (mut names, mut content) = (0, 0);
@@ -33,7 +33,7 @@ impl Image {
         offsets.sort_unstable();
         for offset in offsets.into_iter().filter(|&offset| offset != 0) {
             let location = self.location(offset)?;
-            if location.flags & flags != flags {
+            if !pick(&location) {
                 continue;
             }
             let name = self.name(&location)?;
@@ -47,6 +47,12 @@ impl Image {
             visit(offset, name, location)?;
         }
         Ok(())
+    }
+
+    /// Whether an entry is in `module`, without reading the rest of its name.
+    pub(super) fn is_in(&self, location: &Location, module: &[u8]) -> bool {
+        let rest = self.strings().get(location.module as usize..).unwrap_or_default();
+        rest.strip_prefix(module).is_some_and(|rest| rest.starts_with(b"\0"))
     }
 
     pub(super) fn find_file(&self, module: &str, name: &str) -> Result<Option<Location>> {

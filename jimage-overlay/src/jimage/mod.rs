@@ -17,4 +17,4 @@ mod writer;
 pub use diff::{Change, Difference};
 pub use format::ByteOrder;
 pub use reader::{Entry, Image, Mode};
-pub use repack::{Repack, pack_image};
+pub use repack::{Draft, Repack, pack_image};

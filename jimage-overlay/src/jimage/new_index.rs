@@ -14,8 +14,9 @@ pub struct NewFile<'a> {
     pub location: Location,
 }
 
-/// A length that the new index will almost surely fit in.
+/// A length that the new index will almost surely fit in. It is the same for all small changes.
 pub fn estimate(image: &Image, added_files: usize) -> usize {
+    let added_files = added_files.max(256);
     let locations = &image.input.bytes[image.header.locations()];
     let filler = locations.iter().rev().take_while(|&&byte| byte == 0).count();
     aligned(image, image.index_size() as usize - filler + 2 * BLOCK + 256 * added_files)

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::format::{ByteOrder, Header, Location, MODULES, Name, encoded};
+use super::format::{ByteOrder, Header, Location, MODULES, encoded};
 use crate::container::MODULE_INFO;
 use crate::input::Input;
 use crate::{Error, Overlay, PREVIEW_PREFIX, Result, limits};
@@ -144,8 +144,9 @@ impl Image {
 
     /// The names of the modules, sorted.
     pub fn modules(&self) -> Result<Vec<String>> {
-        let mut modules = BTreeSet::new();
-        self.for_each_location(|_, name, _| {
+        let (mut modules, mut seen) = (BTreeSet::new(), foldhash::HashSet::default());
+        let is_new = |location: &Location| seen.insert(location.module);
+        self.for_each_picked(is_new, |_, name, _| {
             modules.extend(name.is_file().then_some(name.module));
             Ok(())
         })?;
@@ -162,13 +163,13 @@ impl Image {
 
     /// Every file under its stored name, overlays included, sorted by module and name.
     pub fn entries(&self) -> Result<Vec<Entry<'_>>> {
-        self.entries_where(0, |_| true)
+        self.entries_where(|_| true)
     }
 
     /// The part of [`Self::entries`] that is in one module.
     pub fn module_entries(&self, module: &str) -> Result<Vec<Entry<'_>>> {
         let module = encoded(module);
-        self.entries_where(0, |name| name.module == &*module)
+        self.entries_where(|location| self.is_in(location, &module))
     }
 
     /// Every file that a JVM in this mode sees, under the name it sees, sorted.
@@ -212,16 +213,16 @@ impl Image {
     pub(super) fn overlay_entries(&self, module: &str) -> Result<Vec<Entry<'_>>> {
         let module = encoded(module);
         let flags = if self.has_preview_mode() { Location::IS_PREVIEW_VERSION } else { 0 };
-        self.entries_where(flags, |name| {
-            let path = name.path().into_iter().flatten();
-            name.module == &*module && path.take(PREVIEW_PREFIX.len()).eq(PREVIEW_PREFIX.as_bytes())
-        })
+        let mut entries =
+            self.entries_where(|it| it.flags & flags == flags && self.is_in(it, &module))?;
+        entries.retain(|entry| entry.name.starts_with(PREVIEW_PREFIX));
+        Ok(entries)
     }
 
-    fn entries_where(&self, flags: u64, wanted: impl Fn(&Name) -> bool) -> Result<Vec<Entry<'_>>> {
+    fn entries_where(&self, pick: impl Fn(&Location) -> bool) -> Result<Vec<Entry<'_>>> {
         let mut entries = Vec::new();
-        self.for_each_flagged(flags, |_, name, location| {
-            if name.is_file() && wanted(&name) {
+        self.for_each_picked(pick, |_, name, location| {
+            if name.is_file() {
                 let path = match String::from_utf8(name.path().concat()) {
                     Ok(path) => path,
                     Err(error) => self.text(error.as_bytes())?.into_owned(),

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Image, writer};
 use crate::container::{MODULE_INFO, parse_descriptor};
-use crate::output::copy_unchanged;
+use crate::output::{Staged, copy_unchanged};
 use crate::overlay::check_name;
 use crate::{Error, Overlay, Overlays, PREVIEW_PREFIX, Result, packages};
 
@@ -17,12 +17,29 @@ pub fn pack_image(
     overlays: &Overlays,
     output: impl AsRef<Path>,
 ) -> Result<bool> {
-    let image = Image::open(input)?;
-    let mut repack = Repack::new(&image)?;
-    for (module, overlay) in overlays {
-        repack.set_overlay(module, overlay)?;
+    Repack::with_overlays(&Image::open(input)?, overlays)?.write(output)
+}
+
+/// The bulk of a packed image, copied while its overlays are still being compiled.
+pub struct Draft<'a> {
+    image: &'a Image,
+    staged: Staged,
+}
+
+impl<'a> Draft<'a> {
+    /// Makes a temporary file beside `path`, which must be on the output's file system.
+    pub fn new(image: &'a Image, path: impl AsRef<Path>) -> Result<Self> {
+        Ok(Self { image, staged: writer::copy_ahead(image, path.as_ref())? })
     }
-    repack.write(output)
+
+    /// Does what [`pack_image`] does, to the same bytes, with little left to copy.
+    pub fn pack(self, overlays: &Overlays, output: impl AsRef<Path>) -> Result<bool> {
+        let repack = Repack::with_overlays(self.image, overlays)?;
+        if repack.is_unchanged() {
+            return repack.write(output);
+        }
+        writer::write(self.image, &repack.changes, self.staged, output.as_ref()).map(|()| true)
+    }
 }
 
 /// The new content of files, or `None` to remove one, by module and stored name.
@@ -43,6 +60,14 @@ impl<'a> Repack<'a> {
             return Err(Error::NoPreviewMode { path: image.path().into() });
         }
         Ok(Self { image, changes: Changes::new(), packages: BTreeMap::new() })
+    }
+
+    fn with_overlays(image: &'a Image, overlays: &'a Overlays) -> Result<Self> {
+        let mut repack = Self::new(image)?;
+        for (module, overlay) in overlays {
+            repack.set_overlay(module, overlay)?;
+        }
+        Ok(repack)
     }
 
     /// Replaces a module's overlay, which must pass [`check_packages`](crate::check_packages).
@@ -101,7 +126,8 @@ impl<'a> Repack<'a> {
 
     /// Like [`Self::write`], but pads an unchanged image too, such as one fresh from jlink.
     pub fn write_padded(&self, output: impl AsRef<Path>) -> Result<()> {
-        writer::write(self.image, &self.changes, output.as_ref())
+        let output = output.as_ref();
+        writer::write(self.image, &self.changes, Staged::beside(output)?, output)
     }
 
     fn change(&mut self, module: &str, name: String, new: Option<&'a [u8]>) -> Result<&mut Self> {

@@ -16,23 +16,23 @@ use crate::fingerprint::Digest;
 use crate::inputs::locked;
 use crate::{Jdk, Result, boot, cds, files};
 
-pub(super) struct Assembly<'a> {
+pub(super) struct Assembly<'a, 'image> {
     context: &'a Context<'a>,
     base: &'a Base,
     /// The digest of the input JDK.
     jdk: Option<Digest>,
-    content: &'a Content,
+    content: &'a Content<'image>,
     old: PathBuf,
     new: Jdk,
     placed: Mutex<Vec<(&'a Piece<'a>, Vec<PathBuf>)>>,
 }
 
-impl<'a> Assembly<'a> {
+impl<'a, 'image> Assembly<'a, 'image> {
     pub fn new(
         context: &'a Context,
         base: &'a Base,
         jdk: Option<Digest>,
-        content: &'a Content,
+        content: &'a Content<'image>,
     ) -> Self {
         let new = base.jdk.at(&context.layout.scratch().join("jdk"));
         let old = context.layout.derived_jdk();
@@ -49,18 +49,17 @@ impl<'a> Assembly<'a> {
         let reporter = self.context.reporter;
         let (jmods, core): (Vec<_>, Vec<_>) =
             copies.iter().partition(|copy| copy.path.starts_with(Part::Jmods.path()));
-        // The JDK runs without the other parts. src.zip only fills the time that the image takes.
+        // The JDK runs without the other parts.
         let (early, late): (Vec<_>, Vec<_>) =
-            parts.iter().partition(|(part, _)| matches!(part, Part::Image | Part::Sources));
+            parts.iter().partition(|(part, _)| *part == Part::Image);
         let (parts_placed, core_placed) = rayon::join(
-            || early.par_iter().try_for_each(|(part, piece)| self.place_part(*part, piece)),
+            || early.iter().try_for_each(|(part, piece)| self.place_part(*part, piece)),
             || reporter.step("copy the JDK's other files", why_copy, || self.place_copies(&core)),
         );
         parts_placed.and(core_placed)?;
 
         let mut jobs: Vec<Job> = Vec::new();
-        let images = early.iter().filter(|(part, _)| *part == Part::Image);
-        for reasons in images.filter_map(|(_, image)| image.present.clone().err()) {
+        for reasons in early.iter().filter_map(|(_, image)| image.present.clone().err()) {
             let check = || boot::check(&self.new, &self.context.layout.scratch());
             jobs.push(Box::new(move || reporter.step("try the JDK", reasons, check)));
         }

@@ -8,7 +8,7 @@ mod parts;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use jimage_overlay::Overlays;
+use jimage_overlay::{Draft, Overlays};
 
 pub(crate) use self::archives::Dump;
 use self::assembly::Assembly;
@@ -18,6 +18,7 @@ use self::parts::{Part, is_carried_over};
 use crate::context::{Base, Context};
 use crate::fingerprint::{Digest, Fingerprint};
 use crate::layout::Layout;
+use crate::sources::ModuleSources;
 use crate::stamp::Stamp;
 use crate::{Cds, Error, Result, cds, files};
 
@@ -51,6 +52,19 @@ impl<'a> Piece<'a> {
         let inputs = self.inputs.clone();
         context.cache.jdk_parts.keep(&self.path.to_string_lossy(), inputs, made.collect());
     }
+}
+
+/// Starts on the image if it is likely to change. This only saves time, so a fault can wait for
+/// the real packing to meet it.
+pub(crate) fn draft<'a>(context: &Context<'a>, modules: &[ModuleSources]) -> Option<Draft<'a>> {
+    let base = context.base?;
+    let modules = modules.iter().filter(|module| base.modules.contains(&module.name));
+    let files = Vec::from_iter(modules.flat_map(|it| &it.files).map(|file| &file.preview));
+    let inputs = Fingerprint::default().with("a preview source", &files);
+    let reasons = context.cache.drafts.find("", &inputs).err().filter(|_| !files.is_empty())?;
+    context.cache.drafts.keep("", inputs, ());
+    let copy = || Draft::new(&base.image, context.layout.scratch().join("modules"));
+    context.reporter.step("copy lib/modules ahead", reasons, copy).ok()
 }
 
 /// Brings `BUILD/images/jdk` up to date. `jdk` is the digest of the input JDK.

@@ -1,10 +1,12 @@
 //! The parts of a JDK that depend on its overlays, and how each is written.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use jimage_overlay::{Overlays, pack_ct_sym, pack_image, pack_jmods, pack_sources};
+use jimage_overlay::{Draft, Overlays, pack_ct_sym, pack_image, pack_jmods, pack_sources};
 
 use crate::context::Base;
+use crate::inputs::locked;
 use crate::{Jdk, Result, cds, files};
 
 /// Each is written from the input JDK alone, so the result does not depend on earlier builds.
@@ -18,9 +20,10 @@ pub(super) enum Part {
 
 /// What goes into a JDK.
 #[derive(Default)]
-pub(crate) struct Content {
+pub(crate) struct Content<'a> {
     pub classes: Overlays,
     pub sources: Overlays,
+    pub draft: Mutex<Option<Draft<'a>>>,
 }
 
 impl Part {
@@ -43,7 +46,13 @@ impl Part {
         let (input, output) = (base.jdk.home.join(self.path()), new.home.join(self.path()));
         files::make_parent(&output)?;
         match self {
-            Self::Image => _ = pack_image(&input, &content.classes, &output)?,
+            Self::Image => {
+                let draft = locked(&content.draft).take();
+                match draft {
+                    Some(draft) => draft.pack(&content.classes, &output)?,
+                    None => pack_image(&input, &content.classes, &output)?,
+                };
+            }
             Self::Sources => _ = pack_sources(&input, &content.sources, &output)?,
             Self::Symbols => {
                 pack_ct_sym(&input, base.jdk.release, &base.image, &content.classes, &output)?;
