@@ -14,6 +14,9 @@ use crate::fingerprint::{Digest, Fingerprint};
 use crate::report::Reporter;
 use crate::{Jdk, Result, cds};
 
+/// HotSpot dumps in the interpreter, for reproducible bytes that an edit loop does not need.
+const QUICK_DUMP: [&str; 2] = ["-Xmixed", "-XX:TieredStopAtLevel=1"];
+
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Dump {
     loaded: BTreeSet<String>,
@@ -34,7 +37,7 @@ pub(super) struct Renewal<'a> {
 
 impl Renewal<'_> {
     /// Takes the input JDK's archive or dumps one. After a dump, returns the classes it loaded.
-    pub fn write(&self) -> Result<Option<BTreeSet<String>>> {
+    pub fn write(&self, dump_flags: &[String]) -> Result<Option<BTreeSet<String>>> {
         let old_size = self.base.image.size();
         // Regular mode sees no overlay, and a changed image never has its input's size.
         let is_unaffected = !cds::is_for_preview(self.archive) || self.image_size()? == old_size;
@@ -42,7 +45,7 @@ impl Renewal<'_> {
             return Ok(None);
         }
         let name = format!("dump {}", self.archive.display());
-        let dump = || cds::dump(self.new, self.archive, &[]);
+        let dump = || cds::dump(self.new, self.archive, dump_flags);
         self.reporter.step(&name, self.reasons.into(), dump).map(Some)
     }
 
@@ -62,7 +65,7 @@ impl Renewal<'_> {
         });
         let loaded = match earlier {
             Some(dump) if self.adapt(&old, dump.image_size)? => Some(dump.loaded),
-            _ => self.write()?,
+            _ => self.write(&QUICK_DUMP.map(String::from))?,
         };
         // A JVM that logs in another form has told nothing.
         if let Some(loaded) = loaded.filter(|loaded| loaded.contains("java/lang/Object")) {

@@ -52,7 +52,7 @@ fn pack(base: &Base, content: &Content, scratch: &Path, reporter: &dyn Reporter)
     boot::check(&new, scratch)?;
     let archives = cds::present(home);
     archives.par_iter().with_max_len(1).try_for_each(|archive| {
-        Renewal { base, new: &new, archive, reporter, reasons: &[] }.write().map(drop)
+        Renewal { base, new: &new, archive, reporter, reasons: &[] }.write(&[]).map(drop)
     })?;
 
     // At no moment may an archive lie beside an image that it was not dumped from. The image
