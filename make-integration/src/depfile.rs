@@ -1,7 +1,7 @@
 //! Depfiles, which tell Make and Ninja when previewgen must run again.
 
 use std::collections::BTreeSet;
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -26,6 +26,8 @@ impl Depfile {
             return Err(Error::StampIsDepfile(path.into()));
         }
         word(stamp, Position::Target)?;
+        require_own(stamp, "stamp", |_| false)?;
+        require_own(path, "depfile", |line| line.ends_with(b": \\\n") || line.ends_with(b":\n"))?;
         // Made after the start, a folder inside a source root would look like an edit.
         for folder in [path, stamp].into_iter().filter_map(Path::parent) {
             fs_err::create_dir_all(folder)?;
@@ -86,6 +88,16 @@ impl Depfile {
         }
         Ok(())
     }
+}
+
+/// Refuses a file that has content, unless its first line `is_own`.
+fn require_own(path: &Path, kind: &'static str, is_own: fn(&[u8]) -> bool) -> Result<(), Error> {
+    let mut line = Vec::new();
+    if path.is_file() {
+        BufReader::new(fs_err::File::open(path)?).read_until(b'\n', &mut line)?;
+    }
+    let is_free = line.is_empty() || is_own(&line);
+    is_free.then_some(()).ok_or_else(|| Error::ForeignFile { path: path.into(), kind })
 }
 
 /// What `previewgen.mk` checks besides the times: that no setting changed and no output is gone.

@@ -11,6 +11,8 @@ pub enum Error {
     Inexpressible { path: PathBuf, character: char },
     #[error("the depfile and the stamp are both {}; name them differently", .0.display())]
     StampIsDepfile(PathBuf),
+    #[error("{} is not a {kind}, so it is not replaced; name another file", path.display())]
+    ForeignFile { path: PathBuf, kind: &'static str },
     #[error("{} has no spec.gmk; name a configured OpenJDK build, such as build/linux-x86_64-server-release", .0.display())]
     NotConfigured(PathBuf),
     #[error("cannot start {program}, to read spec.gmk; MAKE can name GNU Make")]

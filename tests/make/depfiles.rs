@@ -31,6 +31,21 @@ fn ninja_reads_the_depfile() {
 }
 
 #[test]
+fn a_source_named_as_an_output_is_left_alone() {
+    let (space, text) = (Space::new(), "/*value*/ class A {}");
+    space.write("src/A.java", text);
+    for (command, kind) in [
+        ("gensrc --depfile", "depfile"),
+        ("gensrc --depfile a.d --stamp", "stamp"),
+        ("diff --html", "web page"),
+    ] {
+        let mut named = space.previewgen(&format!("{command} src/A.java --source src"));
+        named.exits(2).says(&format!("src/A.java is not a {kind}"));
+        assert_eq!(space.read("src/A.java"), text);
+    }
+}
+
+#[test]
 fn an_edit_made_while_the_build_runs_is_newer_than_the_stamp() {
     let space = Space::new();
     space.write("src/A.java", "/*value*/ class A {}");
