@@ -51,8 +51,22 @@ impl Image {
 
     /// Whether an entry is in `module`, without reading the rest of its name.
     pub(super) fn is_in(&self, location: &Location, module: &[u8]) -> bool {
-        let rest = self.strings().get(location.module as usize..).unwrap_or_default();
-        rest.strip_prefix(module).is_some_and(|rest| rest.starts_with(b"\0"))
+        self.has_string(location.module, module)
+    }
+
+    /// Comparing with known lengths is quicker than finding where each stored part ends.
+    #[inline]
+    fn has_name(&self, location: &Location, name: &Name) -> bool {
+        self.is_in(location, name.module)
+            & self.has_string(location.parent, name.parent)
+            & self.has_string(location.base, name.base)
+            & self.has_string(location.extension, name.extension)
+    }
+
+    #[inline]
+    fn has_string(&self, offset: u64, text: &[u8]) -> bool {
+        let rest = self.strings().get(offset as usize..).unwrap_or_default();
+        rest.strip_prefix(text).is_some_and(|rest| rest.first() == Some(&0))
     }
 
     pub(super) fn find_file(&self, module: &str, name: &str) -> Result<Option<Location>> {
@@ -64,6 +78,10 @@ impl Image {
     pub(super) fn find(&self, module: &[u8], path: &[u8]) -> Result<Option<Location>> {
         let Some(offset) = self.candidate(&[b"/", module, b"/", path]) else { return Ok(None) };
         let location = self.location(offset)?;
+        if self.has_name(&location, &Name::of_file(module, path)) && !path.starts_with(b"/") {
+            return Ok(Some(location));
+        }
+        // Folders and odd names are split into parts in other ways.
         let found = self.name(&location)?;
         let rest = found.path().iter().try_fold(path, |rest, part| rest.strip_prefix(*part));
         Ok((rest.is_some_and(<[u8]>::is_empty) && found.module == module).then_some(location))
