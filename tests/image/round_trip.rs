@@ -57,7 +57,7 @@ fn a_draft_gives_the_same_bytes_wherever_the_files_end_up() {
     let stock = image.overlay("java.base").unwrap();
     let (mut edited, mut many) = (stock.clone(), stock.clone());
     edited.insert("java/util/Optional.class", "shorter").unwrap();
-    (0..1000).for_each(|n| many.insert(&format!("java/util/{n}.txt"), "new").unwrap());
+    (0..1000).for_each(|n| many.insert(format!("java/util/{n}.txt"), "new").unwrap());
     for overlay in [stock, edited, many, Overlay::new()] {
         let overlays = only("java.base", overlay);
         let draft = Draft::new(&image, space.path("drafted")).unwrap();
