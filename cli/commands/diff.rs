@@ -38,12 +38,7 @@ pub fn run(args: Args, console: &Console) -> anyhow::Result<ExitCode> {
         None => comparison::with_regular(&options)?,
     };
     if let Some(path) = &args.html {
-        let is_other = |old: Vec<u8>| !old.is_empty() && !old.starts_with(b"<!DOCTYPE html>");
-        anyhow::ensure!(
-            !(path.is_file() && std::fs::read(path).is_ok_and(is_other)),
-            "{} is not a web page, so it is not replaced; name another file",
-            path.display()
-        );
+        previewgen_make::require_own(path, "web page", |it| it.starts_with(b"<!DOCTYPE html>"))?;
         let files: Vec<_> = changes.iter().map(reviewed).collect();
         let label = args.against.map_or("Regular".into(), |other| other.display().to_string());
         let page = super::check::review_page(&options, &files, &label, console)?;

@@ -1,13 +1,13 @@
 //! Depfiles, which tell Make and Ninja when previewgen must run again.
 
 use std::collections::BTreeSet;
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::Error;
 use crate::escape::{Position, word};
-use crate::files::{replace_file, unless_absent};
+use crate::files::{replace_file, require_own, unless_absent};
 
 /// Through this variable `previewgen.mk` hands over its settings, to get them back next time.
 const SETTINGS_VARIABLE: &str = "PREVIEWGEN_SETTINGS";
@@ -88,16 +88,6 @@ impl Depfile {
         }
         Ok(())
     }
-}
-
-/// Refuses a file that has content, unless its first line `is_own`.
-fn require_own(path: &Path, kind: &'static str, is_own: fn(&[u8]) -> bool) -> Result<(), Error> {
-    let mut line = Vec::new();
-    if path.is_file() {
-        BufReader::new(fs_err::File::open(path)?).read_until(b'\n', &mut line)?;
-    }
-    let is_free = line.is_empty() || is_own(&line);
-    is_free.then_some(()).ok_or_else(|| Error::ForeignFile { path: path.into(), kind })
 }
 
 /// What `previewgen.mk` checks besides the times: that no setting changed and no output is gone.

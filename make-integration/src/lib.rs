@@ -10,7 +10,7 @@ mod openjdk;
 
 pub use depfile::Depfile;
 pub use error::Error;
-pub use files::replace_file;
+pub use files::{replace_file, require_own};
 pub use jobs::{Jobs, Slots};
 pub use makefiles::include_file;
 pub use openjdk::OpenJdkBuild;
