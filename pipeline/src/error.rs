@@ -55,7 +55,7 @@ pub enum Error {
     UnknownModule { name: String, hint: String },
     #[error(
         "`{0}` is a path, not a module's name; \
-             pass a name such as `geo` with --module, and folders with --source"
+         pass a name such as `geo` with --module, and folders with --source"
     )]
     NotAModuleName(String),
     #[error("--classes: cannot read {}", path.display())]

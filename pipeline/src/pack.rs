@@ -47,7 +47,7 @@ pub(crate) fn into_jdk(
     cds: Cds,
     draft: Option<Draft>,
 ) -> Result<bool> {
-    let mut content = Content { draft: draft.into(), ..Content::default() };
+    let mut content = Content::default();
     for module in modules.iter().filter(|module| base.modules.contains(&module.sources.name)) {
         let sources = overlay_of(module.sources.files.iter().filter(|file| file.is_java()))?;
         content.sources.insert(module.sources.name.clone(), sources);
@@ -56,7 +56,7 @@ pub(crate) fn into_jdk(
     if content.classes.is_empty() {
         return derived::remove(context.layout).map(|()| false);
     }
-    derived::derive(context, base, tools.jdk, &content, cds).map(|()| true)
+    derived::derive(context, base, tools.jdk, &content, cds, draft).map(|()| true)
 }
 
 /// Writes the companions of the modules outside the JDK, and returns their launch lines.

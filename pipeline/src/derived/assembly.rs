@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Mutex;
 
+use jimage_overlay::Draft;
 use rayon::prelude::*;
 
 use super::Piece;
@@ -16,23 +17,23 @@ use crate::fingerprint::Digest;
 use crate::inputs::locked;
 use crate::{Jdk, Result, boot, cds, files};
 
-pub(super) struct Assembly<'a, 'image> {
+pub(super) struct Assembly<'a> {
     context: &'a Context<'a>,
     base: &'a Base,
     /// The digest of the input JDK.
     jdk: Option<Digest>,
-    content: &'a Content<'image>,
+    content: &'a Content,
     old: PathBuf,
     new: Jdk,
     placed: Mutex<Vec<(&'a Piece<'a>, Vec<PathBuf>)>>,
 }
 
-impl<'a, 'image> Assembly<'a, 'image> {
+impl<'a> Assembly<'a> {
     pub fn new(
         context: &'a Context,
         base: &'a Base,
         jdk: Option<Digest>,
-        content: &'a Content<'image>,
+        content: &'a Content,
     ) -> Self {
         let new = base.jdk.at(&context.layout.scratch().join("jdk"));
         let old = context.layout.derived_jdk();
@@ -45,21 +46,21 @@ impl<'a, 'image> Assembly<'a, 'image> {
         archives: &'a [Piece],
         copies: &'a [Piece],
         why_copy: Vec<String>,
+        draft: Option<Draft>,
     ) -> Result<()> {
         let reporter = self.context.reporter;
         let (jmods, core): (Vec<_>, Vec<_>) =
             copies.iter().partition(|copy| copy.path.starts_with(Part::Jmods.path()));
         // The JDK runs without the other parts.
-        let (early, late): (Vec<_>, Vec<_>) =
-            parts.iter().partition(|(part, _)| *part == Part::Image);
-        let (parts_placed, core_placed) = rayon::join(
-            || early.iter().try_for_each(|(part, piece)| self.place_part(*part, piece)),
+        let image = parts.iter().find(|(part, _)| *part == Part::Image).map(|(_, piece)| piece);
+        let (image_placed, core_placed) = rayon::join(
+            || image.map_or(Ok(()), |image| self.place_part(Part::Image, image, draft)),
             || reporter.step("copy the JDK's other files", why_copy, || self.place_copies(&core)),
         );
-        parts_placed.and(core_placed)?;
+        image_placed.and(core_placed)?;
 
         let mut jobs: Vec<Job> = Vec::new();
-        for reasons in early.iter().filter_map(|(_, image)| image.present.clone().err()) {
+        if let Some(reasons) = image.and_then(|image| image.present.clone().err()) {
             let check = || boot::check(&self.new, &self.context.layout.scratch());
             jobs.push(Box::new(move || reporter.step("try the JDK", reasons, check)));
         }
@@ -70,9 +71,9 @@ impl<'a, 'image> Assembly<'a, 'image> {
             jobs.push(Box::new(move || self.place_archive(archive)));
         }
         let jmods = &jmods;
-        for (part, piece) in late {
+        for (part, piece) in parts.iter().filter(|(part, _)| *part != Part::Image) {
             jobs.push(Box::new(move || {
-                self.place_part(*part, piece)?;
+                self.place_part(*part, piece, None)?;
                 if *part == Part::Jmods { self.place_copies(jmods) } else { Ok(()) }
             }));
         }
@@ -91,9 +92,9 @@ impl<'a, 'image> Assembly<'a, 'image> {
         Ok(())
     }
 
-    fn place_part(&self, part: Part, piece: &'a Piece) -> Result<()> {
+    fn place_part(&self, part: Part, piece: &'a Piece, draft: Option<Draft>) -> Result<()> {
         self.place(piece, |reasons| {
-            let write = || part.write(self.base, self.content, &self.new);
+            let write = || part.write(self.base, self.content, &self.new, draft);
             self.context.reporter.step(&part.step_name(), reasons.into(), write)
         })
     }

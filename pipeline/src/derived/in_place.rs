@@ -40,7 +40,7 @@ fn pack(base: &Base, content: &Content, scratch: &Path, reporter: &dyn Reporter)
     let mut written: Vec<PathBuf> = Vec::new();
     for part in [Part::Image, Part::Jmods, Part::Symbols] {
         if home.join(part.path()).exists() {
-            let write = || part.write(base, content, &new);
+            let write = || part.write(base, content, &new, None);
             written.extend(reporter.step(&part.step_name(), Vec::new(), write)?);
         }
     }

@@ -74,6 +74,7 @@ pub(crate) fn derive(
     jdk: Option<Digest>,
     content: &Content,
     cds: Cds,
+    draft: Option<Draft>,
 ) -> Result<()> {
     let (home, derived) = (&base.jdk.home, context.layout.derived_jdk());
     claim(context.layout)?;
@@ -123,7 +124,7 @@ pub(crate) fn derive(
     let why_copy = wanted.into_iter().find_map(|piece| piece.present.clone().err());
     if why_copy.is_some() || made().any(|piece| piece.present.is_err()) {
         let assembly = Assembly::new(context, base, jdk, content);
-        assembly.assemble(&pieces, &archives, &copies, why_copy.unwrap_or_default())?;
+        assembly.assemble(&pieces, &archives, &copies, why_copy.unwrap_or_default(), draft)?;
         assembly.swap()?;
         whole.record(context, Vec::new());
     }

@@ -1,12 +1,10 @@
 //! The parts of a JDK that depend on its overlays, and how each is written.
 
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use jimage_overlay::{Draft, Overlays, pack_ct_sym, pack_image, pack_jmods, pack_sources};
 
 use crate::context::Base;
-use crate::inputs::locked;
 use crate::{Jdk, Result, cds, files};
 
 /// Each is written from the input JDK alone, so the result does not depend on earlier builds.
@@ -20,10 +18,9 @@ pub(super) enum Part {
 
 /// What goes into a JDK.
 #[derive(Default)]
-pub(crate) struct Content<'a> {
+pub(crate) struct Content {
     pub classes: Overlays,
     pub sources: Overlays,
-    pub draft: Mutex<Option<Draft<'a>>>,
 }
 
 impl Part {
@@ -42,17 +39,20 @@ impl Part {
     }
 
     /// Writes the part into `new`, and returns the files written, relative to its home.
-    pub fn write(self, base: &Base, content: &Content, new: &Jdk) -> Result<Vec<PathBuf>> {
+    pub fn write(
+        self,
+        base: &Base,
+        content: &Content,
+        new: &Jdk,
+        draft: Option<Draft>,
+    ) -> Result<Vec<PathBuf>> {
         let (input, output) = (base.jdk.home.join(self.path()), new.home.join(self.path()));
         files::make_parent(&output)?;
         match self {
-            Self::Image => {
-                let draft = locked(&content.draft).take();
-                match draft {
-                    Some(draft) => draft.pack(&content.classes, &output)?,
-                    None => pack_image(&input, &content.classes, &output)?,
-                };
-            }
+            Self::Image => match draft {
+                Some(draft) => _ = draft.pack(&content.classes, &output)?,
+                None => _ = pack_image(&input, &content.classes, &output)?,
+            },
             Self::Sources => _ = pack_sources(&input, &content.sources, &output)?,
             Self::Symbols => {
                 pack_ct_sym(&input, base.jdk.release, &base.image, &content.classes, &output)?;

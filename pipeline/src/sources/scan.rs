@@ -28,7 +28,8 @@ pub(super) fn gather(
     recipe: &Arc<Recipe>,
     roots: &Arc<Sources>,
 ) -> Result<ModuleSources> {
-    require_jdk_sources(context, require_module_name(name)?, roots)?;
+    require_module_name(name)?;
+    require_jdk_sources(context, name, roots)?;
     let listing = roots.list(name)?;
     for folder in &listing.folders {
         context.inputs.note(folder);
